@@ -7,16 +7,16 @@ from functools import partial
 from bot.telemetry.recording import Telemetry
 from jobs.reindex import Reindexer
 from jobs.timetable import sao_paulo
-from knowledge.answering.answer import Writer, answer, check_length
-from knowledge.answering.commands import Commands
-from knowledge.answering.notices import marked
 from knowledge.documents.citations import in_context
 from knowledge.errors import NotReadyError
+from knowledge.index.generation import Generation
+from knowledge.index.generations import Generations
 from knowledge.reply import Citation, DocumentKind, Reply, Thread, quote
-from knowledge.search.generation import Generation
-from knowledge.search.generations import Generations
 from knowledge.tracing import record
 from knowledge.wording import Wording
+from knowledge.writers.answer import Writer, answer, check_length
+from knowledge.writers.commands import Commands
+from knowledge.writers.notices import marked
 
 _SWAP_WAIT_SECONDS = 120  # a new document goes live within 90
 

@@ -15,12 +15,12 @@ from bot.telemetry import environment
 from bot.telemetry.export import accepts_spans
 from bot.web.access import is_loopback
 from evals.cases import read_cases
-from knowledge.answering.claude.client import Deadline, ModelError, connect, send
 from knowledge.errors import CopomError
 from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.focus import ODATA, TABLES
 from knowledge.sources.bcb.service import Service, new_client
 from knowledge.sources.source import open_source
+from knowledge.writers.claude.client import Deadline, ModelError, connect, send
 
 SCOPES = frozenset(
     {

@@ -12,9 +12,9 @@ from evals.ablations import ablate
 from evals.cases import Case, load_cases
 from evals.run import evaluate
 from knowledge.errors import CopomError, NotReadyError
+from knowledge.index.encoders import Encoders
 from knowledge.progress import Progress
 from knowledge.reply import DocumentKind
-from knowledge.search.encoders import Encoders
 
 
 def operate(services: Services, request: Request, progress: Progress) -> Output:

@@ -17,19 +17,19 @@ from jobs.digests import Digests
 from jobs.notices import Notices
 from jobs.outbox import Clock, Outbox
 from jobs.reindex import Reindexer, utc_now
-from knowledge.answering.answer import Writer
 from knowledge.errors import CopomError
+from knowledge.index.encoders import Encoders
+from knowledge.index.generation import Generation
+from knowledge.index.generations import Generations
 from knowledge.reply import Citation
-from knowledge.search.encoders import Encoders
-from knowledge.search.generation import Generation
-from knowledge.search.generations import Generations
 from knowledge.sources.source import open_source
+from knowledge.writers.answer import Writer
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
     from evals.judge import Judge
-    from knowledge.answering.claude.writer import ClaudeWriter
+    from knowledge.writers.claude.writer import ClaudeWriter
 
 JUDGE_SAMPLES = 3
 
@@ -75,7 +75,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
 def _anthropic(settings: Settings) -> "Anthropic | None":
     if settings.anthropic_api_key is None:
         return None
-    from knowledge.answering.claude.client import connect
+    from knowledge.writers.claude.client import connect
 
     base_url = str(settings.anthropic_base_url) if settings.anthropic_base_url else None
     return connect(settings.anthropic_api_key.get_secret_value(), base_url)
@@ -92,7 +92,7 @@ def judge(settings: Settings, samples: int) -> "Judge | None":
 def query_expansion(settings: Settings) -> Callable[[str], str] | None:
     if (client := _anthropic(settings)) is None:
         return None
-    from knowledge.answering.claude.expansion import expand_query
+    from knowledge.writers.claude.expansion import expand_query
 
     return partial(expand_query, client, settings.model)
 
@@ -111,8 +111,8 @@ def _generations(settings: Settings, encoders: Encoders) -> Generations:
 def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":
     if (client := _anthropic(settings)) is None:
         return None
-    from knowledge.answering.claude.limits import Limits
-    from knowledge.answering.claude.writer import ClaudeWriter
+    from knowledge.writers.claude.limits import Limits
+    from knowledge.writers.claude.writer import ClaudeWriter
 
     limits = Limits(
         deadline_seconds=settings.deadline_seconds,

@@ -11,14 +11,14 @@ from pathlib import Path
 from evals.cases import Case
 from evals.checks import rank_of
 from evals.run import search_for
-from knowledge.answering.parsing import parse_question
-from knowledge.answering.question import Question
 from knowledge.errors import CopomError
+from knowledge.index.encoders import Encoders
+from knowledge.index.generation import Generation
+from knowledge.index.generations import Generations
 from knowledge.progress import Progress, silent
+from knowledge.questions.parsing import parse_question
+from knowledge.questions.question import Question
 from knowledge.reply import Thread, aligned
-from knowledge.search.encoders import Encoders
-from knowledge.search.generation import Generation
-from knowledge.search.generations import Generations
 from knowledge.search.recipe import FULL, Recipe
 
 _STOCK = Recipe(glossary=False, roles=False)

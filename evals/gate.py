@@ -10,10 +10,10 @@ from evals.gate_documents import shrinkage
 from evals.report import Report
 from evals.run import evaluate
 from knowledge.documents.model import Document, Paragraph, Passage
+from knowledge.index.generation import Generation
+from knowledge.index.terms import terms
 from knowledge.progress import Progress, silent
 from knowledge.reply import Value
-from knowledge.search.generation import Generation
-from knowledge.search.terms import terms
 from knowledge.sources.snapshot import DocumentId
 
 # A new document shifts every term's weight, which can tip a borderline case either way.

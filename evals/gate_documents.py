@@ -9,7 +9,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.decision import read_decision
 from knowledge.facts.meeting import PROJECTIONS_SINCE, read_facts
 from knowledge.facts.model import MeetingFacts
-from knowledge.search.terms import words
+from knowledge.index.terms import words
 from knowledge.sources.snapshot import RawDocument
 from knowledge.text import fold
 

@@ -11,10 +11,10 @@ from typing import Literal
 from anthropic import Anthropic, transform_schema
 from pydantic import BaseModel, ValidationError
 
-from knowledge.answering.claude.client import Deadline, ModelError, Request, final_text, send
-from knowledge.answering.claude.models import model_card
 from knowledge.errors import CopomError
 from knowledge.reply import Reply
+from knowledge.writers.claude.client import Deadline, ModelError, Request, final_text, send
+from knowledge.writers.claude.models import model_card
 
 CRITERIA = ("correctness", "faithfulness", "citation", "refusal")
 _SECONDS_A_SAMPLE = 120

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from evals.cases import Case
 from evals.checks import invalid_citations, is_supported, problem_with, rank_of
 from evals.report import HIT_DEPTHS, Report, Result
-from knowledge.answering.answer import Writer, answer
-from knowledge.answering.parsing import parse_question
-from knowledge.answering.question import Question
-from knowledge.answering.timeline import UnknownMeetingError
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
+from knowledge.index.generation import Generation
 from knowledge.progress import Progress, silent
+from knowledge.questions.parsing import parse_question
+from knowledge.questions.question import Question
+from knowledge.questions.timeline import UnknownMeetingError
 from knowledge.reply import Thread
-from knowledge.search.generation import Generation
 from knowledge.search.passages import Found, find_passages
 from knowledge.search.recipe import FULL, Recipe
+from knowledge.writers.answer import Writer, answer
 
 if TYPE_CHECKING:  # the judge imports the Anthropic SDK, which a run without a key doesn't need
     from evals.judge import Judge

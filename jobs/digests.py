@@ -8,12 +8,12 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from jobs.outbox import SHELF_LIFE, Clock, Outbox
-from knowledge.analysis.changes import describe_changes
-from knowledge.analysis.comparison import previous_document
-from knowledge.analysis.digest import describe_digest
-from knowledge.analysis.notes import describe_focus_note, describe_preview
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.changes import describe_changes
+from knowledge.replies.comparison import previous_document
+from knowledge.replies.digest import describe_digest
+from knowledge.replies.notes import describe_focus_note, describe_preview
 from knowledge.reply import (
     Block,
     Citation,

@@ -17,8 +17,8 @@ from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
-from knowledge.search.building import checksum
-from knowledge.search.generation import Generation
+from knowledge.index.building import checksum
+from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import (
     DOCUMENT_PARTS,
     DocumentId,

@@ -9,10 +9,10 @@ from evals.gate import Fault, Verdict, examine
 from jobs.intake import Intake, Proposal
 from jobs.ledger import Ledger
 from knowledge.facts.meeting import PROJECTIONS_SINCE
+from knowledge.index.building import code_key
+from knowledge.index.generation import Generation
+from knowledge.index.generations import KEPT, Generations
 from knowledge.progress import Progress
-from knowledge.search.building import code_key
-from knowledge.search.generation import Generation
-from knowledge.search.generations import KEPT, Generations
 from knowledge.tracing import record, stage
 
 _REMEMBERED = 8  # rejected inputs

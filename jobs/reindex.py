@@ -21,10 +21,10 @@ from jobs.promotion import Promotion
 from jobs.status import Status, describe_status
 from jobs.watch import Watch
 from knowledge.errors import CopomError
+from knowledge.index.building import sentence_texts
+from knowledge.index.generation import Generation
+from knowledge.index.generations import Generations
 from knowledge.progress import Progress, silent
-from knowledge.search.building import sentence_texts
-from knowledge.search.generation import Generation
-from knowledge.search.generations import Generations
 from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part, RawDocument
 from knowledge.sources.source import Source
 from knowledge.tracing import record, stage

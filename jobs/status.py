@@ -6,8 +6,8 @@ from typing import Any
 from jobs.ledger import Check, Outcome, State
 from jobs.timetable import LANES, next_run, sao_paulo
 from knowledge.facts.corpus import Corpus
+from knowledge.index.generation import Generation
 from knowledge.reply import Value
-from knowledge.search.generation import Generation
 from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from jobs.ledger import Check, Judged, Ledger, Outcome
 from jobs.notices import Notices
 from jobs.outbox import Clock
-from knowledge.search.generation import Generation
+from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import DocumentId, Part
 
 log = logging.getLogger(__name__)

@@ -88,6 +88,21 @@ class Chart(Value):
 Block = Annotated[Line | Quote | Table | Chart, Field(discriminator="kind")]
 
 
+class Result(Value):
+    """One thing that was asked, for programs. `meetings` are those that the answer is or counts."""
+
+    value: bool | int | float | str | None = None
+    unit: str | None = None
+    meetings: tuple[int, ...] = ()
+
+
+class Suggestion(Value):
+    """A next question: `label` names it on a button, and `question` is what is then asked."""
+
+    label: str
+    question: str
+
+
 class Thread(Value):
     """What a follow-up inherits. Meetings are numbers, so "a última" can't drift later."""
 
@@ -100,6 +115,10 @@ class Reply(Value):
     status: Literal["answered", "abstained"] = "answered"
     blocks: tuple[Block, ...]
     language: Language = "pt"
+    understood: str = ""  # the question, restated
+    results: tuple[Result, ...] = ()
+    unanswered: tuple[str, ...] = ()  # the words of each part that was declined
+    suggestions: tuple[Suggestion, ...] = ()
     data: dict[str, Any] = {}  # a command's own JSON fields, such as the gap's figures
     thread: Thread = Thread()
     writer: Literal["claude", "extractive"] = "extractive"

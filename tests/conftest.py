@@ -73,7 +73,7 @@ def sample_corpus(sample_snapshot):
 def encoders():
     """The two default models, really running, from the user's cache."""
     from bot.settings import Settings
-    from knowledge.search.encoders import Encoders
+    from knowledge.index.encoders import Encoders
 
     defaults = Settings()
     return Encoders(defaults.embedding_model, defaults.rerank_model, defaults.cache_dir)
@@ -81,7 +81,7 @@ def encoders():
 
 @pytest.fixture(scope="session")
 def sample_generation(sample_snapshot, encoders, tmp_path_factory):
-    from knowledge.search.generations import Generations
+    from knowledge.index.generations import Generations
 
     generations = Generations(tmp_path_factory.mktemp("data"), encoders)
     generations.swap(generations.build(sample_snapshot))

@@ -19,9 +19,9 @@ from bot.slack.messages import Message, notice, render
 from bot.slack.pool import Pool
 from bot.slack.store import Asked, Store
 from bot.slack.working import WorkingSign
-from knowledge.answering.answer import MAX_QUESTION_CHARS
 from knowledge.reply import Reply
 from knowledge.tracing import record, stage
+from knowledge.writers.answer import MAX_QUESTION_CHARS
 
 log = logging.getLogger(__name__)
 

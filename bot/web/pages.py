@@ -12,11 +12,11 @@ from bot.web.links import linked_passage
 from bot.web.reading import anchors_of, neighbours_of, redline_paragraphs
 from bot.web.rendering import render, wording_for
 from bot.web.service import Asker, Serving
-from knowledge.analysis.comparison import previous_document
-from knowledge.analysis.redline import redline
+from knowledge.changes.redline import redline
 from knowledge.documents.model import Document
 from knowledge.errors import BadInputError, NotReadyError
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.comparison import previous_document
 
 home = APIRouter(include_in_schema=False)
 questions = APIRouter(include_in_schema=False)

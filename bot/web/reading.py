@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from knowledge.analysis.redline import Change
+from knowledge.changes.redline import Change
 from knowledge.documents.model import Document, Paragraph
 from knowledge.facts.corpus import Corpus
 

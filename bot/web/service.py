@@ -6,8 +6,8 @@ from typing import Annotated, Protocol
 
 from fastapi import Depends, Request
 
+from knowledge.index.generation import Generation
 from knowledge.reply import DocumentKind, Reply
-from knowledge.search.generation import Generation
 
 
 class Desk(Protocol):

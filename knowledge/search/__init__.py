@@ -1,1 +1,1 @@
-"""Finding sentences: encoders, the Qdrant index and its generations, and ranking."""
+"""Finding sentences: reading a subject, ranking, and excerpts."""

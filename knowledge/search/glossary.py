@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, cast
 
-from knowledge.search.terms import terms, words
+from knowledge.index.terms import terms, words
 from knowledge.wording import load
 
 Phrase = tuple[str, ...]

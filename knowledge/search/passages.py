@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from knowledge.documents.model import Passage
+from knowledge.index.generation import Generation
 from knowledge.reply import DocumentKind, Language
 from knowledge.search.abstention import answers, may_answer, missing_subjects
 from knowledge.search.excerpts import Hit, distinct, excerpts
-from knowledge.search.generation import Generation
 from knowledge.search.query import Query, plain_query, read_query
 from knowledge.search.ranking import Candidate, candidates_for, ranked
 from knowledge.search.recipe import FULL, Recipe

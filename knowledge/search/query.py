@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
+from knowledge.index.terms import stem, terms, words
 from knowledge.reply import Language
 from knowledge.search import glossary, spelling
 from knowledge.search.glossary import Phrase, Table
-from knowledge.search.terms import stem, terms, words
 from knowledge.text import fold
 from knowledge.wording import load
 

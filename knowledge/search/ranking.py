@@ -8,9 +8,9 @@ from itertools import groupby
 
 from knowledge.documents.model import Passage
 from knowledge.facts.meeting import PROJECTIONS_SINCE
+from knowledge.index.terms import terms
 from knowledge.search.query import Concept, Query, Standing
 from knowledge.search.roles import roles_of
-from knowledge.search.terms import terms
 
 # docs/search.md tells how these were set.
 _WEIGHTS = {

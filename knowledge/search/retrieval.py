@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from knowledge.documents.model import Document, Passage
+from knowledge.index.generation import Generation
+from knowledge.index.index import Index, Mode
+from knowledge.index.vector_cache import Vectors
 from knowledge.reply import DocumentKind
 from knowledge.search import ranking
-from knowledge.search.generation import Generation
-from knowledge.search.index import Index, Mode
 from knowledge.search.query import Concept, Query
 from knowledge.search.ranking import Candidate, rarity
 from knowledge.search.recipe import Recipe
-from knowledge.search.vector_cache import Vectors
 
 _MOST_READ_WHOLE = 8  # meetings: a year's worth
 _PARAGRAPHS = 80

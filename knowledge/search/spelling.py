@@ -5,8 +5,8 @@ from collections.abc import Collection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from knowledge.index.terms import stem, terms
 from knowledge.search.glossary import Phrase
-from knowledge.search.terms import stem, terms
 from knowledge.wording import load
 
 _SHORTEST_TYPO = 5

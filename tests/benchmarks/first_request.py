@@ -17,15 +17,15 @@ from pathlib import Path
 from anthropic.types import Usage
 
 from bot.settings import load_settings
-from knowledge.answering.answer import answer
-from knowledge.answering.claude.client import connect
-from knowledge.answering.claude.limits import Limits
-from knowledge.answering.claude.models import model_card
-from knowledge.answering.claude.writer import ClaudeWriter
+from knowledge.index.encoders import Encoders
+from knowledge.index.generations import Generations
 from knowledge.reply import Thread
-from knowledge.search.encoders import Encoders
-from knowledge.search.generations import Generations
 from knowledge.text import fold
+from knowledge.writers.answer import answer
+from knowledge.writers.claude.client import connect
+from knowledge.writers.claude.limits import Limits
+from knowledge.writers.claude.models import model_card
+from knowledge.writers.claude.writer import ClaudeWriter
 from tests.fakes.anthropic import FakeAnthropic, last_words, say, search_results
 
 # Assumptions, since only the API can count Claude's tokens.

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from knowledge.answering.answer import MAX_QUESTION_CHARS
-from knowledge.answering.parsing import parse_argument, parse_question
-from knowledge.answering.timeline import UnknownMeetingError
+from knowledge.questions.parsing import parse_argument, parse_question
+from knowledge.questions.timeline import UnknownMeetingError
 from knowledge.reply import Thread
+from knowledge.writers.answer import MAX_QUESTION_CHARS
 
 TODAY = dt.date(2031, 9, 24)
 TIMES = 8

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from bot.slack import api
-from knowledge.answering.claude import limits
+from knowledge.writers.claude import limits
 from tests.endurance.product import NEW_RATE, OLD_RATE
 from tests.fakes.anthropic import FakeAnthropic, delivered, failure, html_page, sensible
 from tests.fakes.block_kit import shown_text

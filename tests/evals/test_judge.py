@@ -1,8 +1,8 @@
 import pytest
 
 from evals.judge import Judge, JudgeError
-from knowledge.answering.claude.client import connect
 from knowledge.reply import Citation, Reply, line
+from knowledge.writers.claude.client import connect
 from tests.fakes.anthropic import FakeAnthropic, failure, last_words, say, verdict
 
 CITED = Citation(

@@ -10,7 +10,7 @@ from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
 
 from bot.settings import Settings
 from bot.slack.publisher import SlackPublisher
-from knowledge.search.encoders import Encoders
+from knowledge.index.encoders import Encoders
 from knowledge.sources.folder import FolderSource
 from tests.jobs.rig import Clock, Rig
 

@@ -13,9 +13,9 @@ from jobs.digests import Digests
 from jobs.notices import Notices
 from jobs.outbox import Outbox
 from jobs.reindex import Reindexer, utc_now
-from knowledge.answering.answer import answer
+from knowledge.index.generations import Generations
 from knowledge.reply import Thread
-from knowledge.search.generations import Generations
+from knowledge.writers.answer import answer
 
 DESK, OPERATORS = "CDESK", "COPERATORS"
 

@@ -10,8 +10,8 @@ import pytest
 from evals import gate
 from evals.cases import load_cases
 from jobs.intake import screen
-from knowledge.search import building, generation
-from knowledge.search.building import write_generation
+from knowledge.index import building, generation
+from knowledge.index.building import write_generation
 from knowledge.sources.folder import FolderSource
 from tests.jobs.rig import DESK, OPERATORS, Folder
 
@@ -205,7 +205,7 @@ def test_a_score_under_the_threshold_is_not_built_twice(start, folder, tmp_path,
     impossible = golden(tmp_path, "decision;Qual a Selic na reunião 2?;2;77,7")
     rig, builds = start(threshold=1, golden_file=impossible), []
     monkeypatch.setattr(
-        "knowledge.search.generations.write_generation",
+        "knowledge.index.generations.write_generation",
         lambda *arguments: builds.append(write_generation(*arguments)),
     )
     folder.publish(COMUNICADO)

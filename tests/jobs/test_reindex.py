@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from knowledge.errors import CopomError
-from knowledge.search.archive import ArchiveWriter
+from knowledge.index.archive import ArchiveWriter
 from knowledge.sources.folder import FolderSource
 from knowledge.sources.snapshot import DocumentId
 from tests.jobs.rig import DESK, OPERATORS, at

@@ -12,7 +12,7 @@ from bot.wiring import open_services
 from jobs.reindex import utc_now
 from jobs.schedule import Schedule
 from knowledge.errors import CopomError
-from knowledge.search.archive import DamagedError
+from knowledge.index.archive import DamagedError
 from knowledge.sources.folder import FolderSource
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.block_kit import shown_text

@@ -11,4 +11,4 @@ runs:
     - uses: actions/cache@v4
       with:
         path: ~/.cache/copom/models
-        key: models-${{ hashFiles('knowledge/search/models.py') }}
+        key: models-${{ hashFiles('knowledge/index/models.py') }}

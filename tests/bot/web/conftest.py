@@ -7,9 +7,9 @@ import pytest
 from bot.web.app import create_app
 from bot.web.server import WebServer
 from bot.web.service import BuildStatus
-from knowledge.answering.answer import answer
-from knowledge.answering.commands import Commands
 from knowledge.errors import NotReadyError
+from knowledge.writers.answer import answer
+from knowledge.writers.commands import Commands
 
 
 class SampleDesk:

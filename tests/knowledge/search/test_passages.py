@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from knowledge.documents.model import Document, Paragraph
+from knowledge.index.generations import Generations
 from knowledge.search.excerpts import distinct, excerpts
-from knowledge.search.generations import Generations
 from knowledge.search.passages import find_passages, subject_relevance
 from knowledge.search.ranking import Candidate
 from knowledge.search.recipe import FULL

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knowledge.index.terms import terms
 from knowledge.search.query import read_query
-from knowledge.search.terms import terms
 from knowledge.wording import load
 
 VOCABULARY = frozenset(terms("inflação serviços petroquímica petroquímicas cambial trigo safra"))

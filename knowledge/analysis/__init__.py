@@ -1,1 +1,0 @@
-"""What code computes from the facts and texts: gaps, redlines, digests and histories."""

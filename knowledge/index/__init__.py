@@ -1,0 +1,1 @@
+"""Generations: their archives, Qdrant collections and encoders."""

@@ -1,0 +1,1 @@
+"""Text into asks: the lexicon, mentions of meetings, and the accounting of every word."""

@@ -1,0 +1,60 @@
+"""What each model costs and accepts, from models.toml."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from anthropic.types import Usage
+
+from knowledge.writers.claude.client import Request
+
+_CACHE_WRITE_FACTOR = 1.25
+_LONG_PROMPT_TOKENS = 100_000
+_FEWEST_CHARS_PER_TOKEN = 2.5
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    input: float
+    output: float
+    cache_read: float
+    long_prompt_factor: float = 1
+    effort: Literal["low", "medium", "high"] | None = None
+
+    def cost(self, usage: Usage) -> float:
+        """In US$, at list price."""
+        factor = self.long_prompt_factor if prompt_tokens(usage) > _LONG_PROMPT_TOKENS else 1
+        per_million = (
+            usage.input_tokens * self.input
+            + (usage.cache_creation_input_tokens or 0) * self.input * _CACHE_WRITE_FACTOR
+            + (usage.cache_read_input_tokens or 0) * self.cache_read
+            + usage.output_tokens * self.output
+        )
+        return factor * per_million / 1e6
+
+
+@cache
+def model_card(model: str) -> ModelCard:
+    listed = tomllib.loads(files(__package__).joinpath("models.toml").read_text(encoding="utf-8"))
+    if fields := listed.get(re.sub(r"-\d{8}$", "", model)):
+        return ModelCard(**fields)
+    dearest = max(listed.values(), key=lambda card: card["output"])
+    return ModelCard(dearest["input"], dearest["output"], dearest["cache_read"])
+
+
+def prompt_tokens(usage: Usage) -> int:
+    """`input_tokens` alone leaves out what was read from the cache or written to it."""
+    cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+    return usage.input_tokens + cached
+
+
+def most_usage(request: Request) -> Usage:
+    """A generous guess, to set aside before a call: the whole JSON, and every output token."""
+    size = len(json.dumps(request, ensure_ascii=False, default=str))
+    return Usage(
+        input_tokens=round(size / _FEWEST_CHARS_PER_TOKEN), output_tokens=request["max_tokens"]
+    )

@@ -1,0 +1,50 @@
+"""Every reply about facts, for every real meeting."""
+
+import runpy
+from typing import get_args
+
+import pytest
+
+from knowledge.replies import figures
+from knowledge.replies.decision import describe_decision
+from knowledge.replies.gap import describe_gap
+from knowledge.replies.rates import Measure, describe_rates
+
+LONGEST = 1700
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(
+    real_corpus, real_folder, language
+):
+    is_verbatim = runpy.run_path(str(real_folder.parent / "questions" / "score.py"))["is_verbatim"]
+    describers = [
+        describe_decision,
+        describe_gap,
+        figures.describe_facts,
+        figures.describe_projections,
+        figures.describe_exchange_rate,
+        figures.describe_quoted_focus,
+    ]
+    cited = set()
+    for meeting in real_corpus.meetings:
+        for describe in describers:
+            reply = describe(real_corpus, meeting, language)
+            assert len(reply.text) <= LONGEST, (meeting, describe)
+            if reply.status == "answered":
+                assert reply.citations[0].meeting == meeting, (meeting, describe)
+            cited.update(reply.citations)
+    assert [c.tag for c in cited if not is_verbatim(c.model_dump(), real_folder)] == []
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+@pytest.mark.parametrize("measure", get_args(Measure))
+def test_a_measure_over_the_whole_history_is_short_and_cited(real_corpus, measure, language):
+    reply = describe_rates(real_corpus, measure, real_corpus.meetings, language)
+    assert reply.blocks[0].citations
+    assert len(reply.text) <= LONGEST
+
+
+def test_beside_a_stale_survey_the_gap_shows_the_newer_one_that_the_copom_quotes(real_corpus):
+    assert "4,1% em 2026" in describe_gap(real_corpus, 277, "pt").text
+    assert "mais novo" not in describe_gap(real_corpus, 280, "pt").text

@@ -1,0 +1,70 @@
+import datetime as dt
+from contextlib import ExitStack, closing
+
+import pytest
+
+from knowledge.writers.answer import answer
+from knowledge.writers.claude.client import connect
+from knowledge.writers.claude.limits import Limits
+from knowledge.writers.claude.writer import ClaudeWriter
+from tests.fakes.anthropic import FakeAnthropic
+
+
+class Clock:
+    now = dt.datetime(2031, 9, 24, 12, tzinfo=dt.UTC).timestamp()
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def api():
+    with FakeAnthropic() as fake:
+        yield fake
+    assert fake.refused == []
+
+
+@pytest.fixture
+def new_writer(api, clock, tmp_path):
+    with ExitStack() as stack:
+
+        def make(key=api.key, model="claude-haiku-5-5", **limits):
+            client, path = connect(key, api.url), tmp_path / "spend.sqlite"
+            writer = ClaudeWriter(client, model, Limits(**limits), path, clock)
+            return stack.enter_context(closing(writer))
+
+        yield make
+
+
+@pytest.fixture
+def ask(sample_generation, new_writer):
+    """Through the code that serves users. `writer=None` gives the extractive answer."""
+    default = new_writer()
+
+    def run(text="O que a ata 5 diz sobre a safra?", writer=default, **options):
+        return answer(text, sample_generation, today=dt.date(2031, 9, 24), writer=writer, **options)
+
+    return run
+
+
+@pytest.fixture
+def traced(monkeypatch):
+    """The details of each finished stage of that name, without their prefix."""
+    from opentelemetry import trace
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+    from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
+    return lambda name: [
+        {key.removeprefix("copom."): value for key, value in span.attributes.items()}
+        for span in exporter.get_finished_spans()
+        if span.name == name
+    ]

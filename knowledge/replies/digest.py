@@ -86,3 +86,10 @@ def _same_projections(
             return []
         sources += [cite(figure.passage), cite(earlier.passage)]
     return [line(say("same_projections"), citing=sources)] if sources else []
+
+
+def describe_flash(corpus: Corpus, document: DocumentId, language: Language) -> Reply:
+    """The digest's figures and its first three quotes."""
+    digest = describe_digest(corpus, document, language)
+    quotes = [n for n, block in enumerate(digest.blocks) if block.kind == "quote"][:3]
+    return digest.changed(blocks=digest.blocks[: quotes[-1] + 1]) if quotes else digest

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar, cast
 
-from evals.gate import Fault
-from evals.gate_documents import document_problem
-from evals.gate_tables import calendar_problem, focus_problem, plausible, selic_problem
+from jobs.gate.candidate import Fault
+from jobs.gate.documents import document_problem
+from jobs.gate.tables import calendar_problem, focus_problem, plausible, selic_problem
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError

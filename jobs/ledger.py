@@ -10,7 +10,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from evals.gate import Fault, Verdict
+from jobs.gate.candidate import Fault, Verdict
 from knowledge.errors import CopomError
 from knowledge.reply import Value
 from knowledge.sources.snapshot import DocumentId, Part

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from evals.gate import Fault
 from jobs.digests import Digests
+from jobs.gate.candidate import Fault
 from jobs.outbox import Outbox
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import Reply, bold, bullet, line

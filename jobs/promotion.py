@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evals.cases import Case
-from evals.gate import Fault, Verdict, examine
+from jobs.gate.candidate import Fault, Verdict, examine
 from jobs.intake import Intake, Proposal
 from jobs.ledger import Ledger
 from knowledge.facts.meeting import PROJECTIONS_SINCE

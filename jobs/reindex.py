@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from evals.cases import load_cases
-from evals.gate import Fault, Verdict
+from jobs.gate.candidate import Fault, Verdict
 from jobs.intake import Intake, screen
 from jobs.ledger import Ledger, Outcome
 from jobs.notices import Notices

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evals import gate
 from evals.cases import load_cases
+from jobs.gate.candidate import examine
 from jobs.intake import screen
 from knowledge.index import building, generation
 from knowledge.index.building import write_generation
@@ -227,7 +227,7 @@ def test_a_regression_is_rejected_and_a_new_document_goes_live_without_it(start,
 
 def test_an_ungrounded_quote_fails_whatever_the_score(rig, monkeypatch):
     monkeypatch.setattr("evals.run.invalid_citations", lambda reply, corpus: reply.citations)
-    verdict = gate.examine(rig.generations.live(), None, (), load_cases(True), threshold=0)
+    verdict = examine(rig.generations.live(), None, (), load_cases(True), threshold=0)
     assert "a quote is not in its document" in verdict.faults[0].reason
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from evals.gate_documents import LARGEST_STEP, SAME_MEETING
+from jobs.gate.documents import LARGEST_STEP, SAME_MEETING
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
 from knowledge.sources.snapshot import DocumentId, FocusRow, Indicator, SelicMove

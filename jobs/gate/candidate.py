@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from evals.cases import Case
-from evals.gate_documents import shrinkage
 from evals.report import Report
 from evals.run import evaluate
+from jobs.gate.documents import shrinkage
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.index.generation import Generation
 from knowledge.index.terms import terms

@@ -1,0 +1,1 @@
+"""The checks that incoming data must pass to go live."""

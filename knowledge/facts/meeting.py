@@ -1,14 +1,15 @@
 """One meeting's facts, from its documents and the Selic history."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from knowledge.documents.model import Document
-from knowledge.facts.decision import Decision, read_decision
-from knowledge.facts.model import MeetingFacts, Vote, basis_points
+from knowledge.facts.decision import Decision, read_band_decision, read_decision
+from knowledge.facts.model import MeetingFacts, Vote, Withheld, basis_points
 from knowledge.facts.projections import Outlook, read_outlook
 from knowledge.facts.scenarios import read_old_reference
-from knowledge.facts.votes import read_vote
+from knowledge.facts.votes import read_vote, vote_passages
 from knowledge.sources.snapshot import SelicMove
 
 PROJECTIONS_SINCE = dt.date(2016, 7, 20)  # meeting 200, when the documents began to give them
@@ -29,7 +30,7 @@ def read_facts(
     if previous is None and decisions:
         previous = _rate_before(decisions[0])
     outlook = read_outlook(documents) if day >= PROJECTIONS_SINCE else _old_outlook(documents)
-    return MeetingFacts(
+    facts = MeetingFacts(
         meeting,
         day,
         stated=decisions[0].rate if decisions else None,
@@ -43,6 +44,17 @@ def read_facts(
         horizon_years=outlook.horizon_years,
         focus_ipca=outlook.focus_ipca,
     )
+    return replace(facts, withheld=tuple(_withheld(facts, documents)))
+
+
+def _withheld(facts: MeetingFacts, documents: Sequence[Document]) -> Iterator[Withheld]:
+    if not documents or any(map(read_band_decision, documents)):
+        return
+    if facts.selic is None:
+        stated = (facts.stated.passage,) if facts.stated else ()
+        yield Withheld("rate", facts.conflict or "no sentence plainly gives the rate", stated)
+    if facts.vote is None and (unread := [p for d in documents for p in vote_passages(d)]):
+        yield Withheld("vote", "the sentences on the vote give no certain tally", tuple(unread))
 
 
 def _rate_left_by(

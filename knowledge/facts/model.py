@@ -66,6 +66,15 @@ class Vote:
 
 
 @dataclass(frozen=True)
+class Withheld:
+    """A fact that is in doubt, and the sentences to show in its place."""
+
+    fact: Literal["rate", "vote"]
+    reason: str  # in English, for the operators
+    passages: tuple[Passage, ...]  # empty where no sentence seems to speak of it
+
+
+@dataclass(frozen=True)
 class Scenario:
     name: ScenarioName
     rate_path: RatePath | None  # the Selic that it assumes
@@ -90,6 +99,7 @@ class MeetingFacts:
     conflict: str | None = None  # how the sources disagree about the decision, if they do
     bias: Sourced[Bias] | None = None
     vote: Vote | None = None
+    withheld: tuple[Withheld, ...] = ()  # a document's silence on the vote is no doubt
     scenarios: tuple[Scenario, ...] = ()  # the headline first
     horizon: Sourced[str] | None = None  # the one period that policy aims at
     horizon_years: Sourced[tuple[str, ...]] | None = None  # or the calendar years that it spans

@@ -12,6 +12,7 @@ from knowledge.facts.business_days import last_business_day
 from knowledge.facts.calendar import Calendar
 from knowledge.facts.focus import Focus
 from knowledge.facts.meeting import read_facts
+from knowledge.facts.members import Roster
 from knowledge.facts.model import MeetingFacts
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 from knowledge.sources.snapshot import DocumentId, FocusRow, SelicMove, Snapshot
@@ -54,6 +55,10 @@ class Corpus:
         for meeting in set(self.meetings) - set(days):
             days[meeting] = self.documents_of(meeting)[0].date
         return Calendar(days, self.documents)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.documents.values(), lambda meeting: self.facts(meeting).vote)
 
     def warm(self) -> None:
         """Do now what would slow the first question: index Focus and load the bank holidays."""

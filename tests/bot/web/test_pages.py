@@ -1,3 +1,5 @@
+import datetime as dt
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,7 @@ from bot.web.links import reader_link
 from bot.web.plots import plot_chart
 from bot.web.service import BuildStatus
 from knowledge.documents.citations import cite
+from knowledge.facts.corpus import Corpus
 from knowledge.reply import Chart, Citation, Quote, Reply, Run, Series, Table, line
 from knowledge.wording import Wording
 
@@ -144,9 +147,22 @@ def test_a_real_document_is_shown_whole_with_its_original(real_client, real_corp
     assert not page.css(".invented")
 
 
-def test_a_stale_or_missing_survey_is_never_shown_as_a_surprise(real_client):
-    page = parsed(real_client.get("/selic"))
-    rows = {row.text().split()[0][:3]: row for row in page.css(".decisions tr")}
-    verdicts = [texts(rows[meeting], "small")[-1] for meeting in ("277", "278", "280")]
-    assert verdicts == ["Focus defasado", "sem Focus", "em linha"]
-    assert "marked" not in rows["277"].html
+def test_a_stale_or_missing_survey_is_never_shown_as_a_surprise(client, desk, sample_snapshot):
+    def verdicts(*, without):
+        """Of meetings 5 and 6, when the surveys of so many days before the fifth are lost."""
+        day = sample_snapshot.calendar[5]
+        kept = [row for row in sample_snapshot.focus if not 0 <= (day - row.date).days < without]
+        wednesday = [
+            row._replace(date=row.date - dt.timedelta(2))
+            for row in sample_snapshot.focus
+            if without == 7 and 0 <= (day - row.date).days < 7
+        ]
+        desk.live = SimpleNamespace(
+            corpus=Corpus.parse(replace(sample_snapshot, focus=[*kept, *wednesday]))
+        )
+        sixth, fifth = parsed(client.get("/selic")).css(".decisions tr")[1:3]
+        return texts(fifth, "small")[-1], "marked" in fifth.html, texts(sixth, "small")[-1]
+
+    assert verdicts(without=0) == ("surpresa", True, "em linha")
+    assert verdicts(without=7) == ("Focus defasado", False, "em linha")
+    assert verdicts(without=30) == ("sem Focus", False, "em linha")

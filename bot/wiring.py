@@ -137,14 +137,17 @@ def _notices(
     from bot.slack.publisher import SlackPublisher
 
     publisher = stack.enter_context(closing(SlackPublisher(settings)))
-    outbox = stack.enter_context(closing(Outbox(folder / "outbox.sqlite3", publisher, clock)))
-    digests = Digests(
-        folder / "digests.sqlite3", outbox, settings.digest_channels, clock, link=link
+    outbox = Outbox(
+        folder / "outbox.sqlite3",
+        publisher,
+        clock,
+        desk=settings.digest_channels,
+        operators=[settings.operators_channel] if settings.operators_channel else [],
     )
+    stack.callback(outbox.close)
+    digests = Digests(folder / "digests.sqlite3", outbox, clock, link=link)
     stack.callback(digests.close)
-    return Notices(
-        outbox, digests, settings.operators_channel, settings.post_preview, settings.post_focus_note
-    )
+    return Notices(outbox, digests, settings.post_preview, settings.post_focus_note)
 
 
 def _judged_score(settings: Settings, writer: Writer | None, generation: Generation) -> float:

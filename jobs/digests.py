@@ -2,12 +2,12 @@
 
 import datetime as dt
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from jobs.outbox import SHELF_LIFE, Clock, Outbox
+from jobs.timetable import at, released, sao_paulo
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.replies.changes import describe_changes
@@ -32,7 +32,6 @@ from knowledge.sources.snapshot import DocumentId
 from knowledge.storage import Database
 from knowledge.wording import Wording
 
-_RELEASE_TIMES = {"comunicado": dt.time(18, 30), "ata": dt.time(8)}
 _PREVIEW_TIME = dt.time(9)
 _FOCUS_NEWS = dt.timedelta(days=6)  # from a survey's Friday to the Wednesday after its release
 _MESSAGE_LENGTH, _MESSAGE_BLOCKS = 3000, 15
@@ -45,6 +44,7 @@ class _Digest(Value):
 
     state: Literal["history", "posted", "withdrawn"]
     fingerprint: str = ""
+    decision: str | None = None  # the rate and the vote, as they were known
     expires: dt.datetime = dt.datetime.min.replace(tzinfo=dt.UTC)
     messages: tuple[Reply, ...] = ()  # the post, then its thread
 
@@ -56,7 +56,6 @@ class Digests:
         self,
         path: Path,
         outbox: Outbox,
-        channels: Sequence[str],
         clock: Clock,
         *,
         language: Language = "pt",
@@ -64,13 +63,12 @@ class Digests:
     ) -> None:
         self._database = Database(path, _MIGRATIONS)
         self._outbox = outbox
-        self._channels = channels
         self._clock = clock
         self._say = Wording("digest", language)
         self._link = link
 
-    def announce(self, corpus: Corpus, sound: Collection[DocumentId]) -> None:
-        """Post the sound documents that are news, and update those whose text was corrected.
+    def announce(self, corpus: Corpus) -> None:
+        """Post the documents that are news, and update the posts that are out of date.
 
         The first call ever takes all that the corpus holds as history.
         """
@@ -79,12 +77,19 @@ class Digests:
             self._record({_key(d.id): _Digest(state="history") for d in _recent(corpus)})
             return
         for document in _recent(corpus):
-            if document.id in sound and _key(document.id) not in known:
+            if _key(document.id) not in known:
                 self._post(corpus, document)
-        for posted in sound:
+        for posted in corpus.documents:
             digest = known.get(_key(posted))
-            if digest and digest.messages and _is_corrected(digest, corpus.documents[posted]):
+            if digest is None or not digest.messages:
+                continue
+            if _is_corrected(digest, corpus.documents[posted]):
                 self._revise(corpus, posted, digest, "corrected")
+            elif digest.state == "posted" and digest.decision not in (
+                None,
+                _decision(corpus, posted),
+            ):
+                self._revise(corpus, posted, digest, "reread")
         self._outbox.flush()
 
     def withdraw(self, document: DocumentId, reason: str) -> None:
@@ -113,17 +118,17 @@ class Digests:
 
     def preview(self, corpus: Corpus) -> None:
         """On the eve of a decision, from 09:00."""
-        now = self._clock().astimezone(_sao_paulo())
+        now = sao_paulo(self._clock())
         tomorrow = now.date() + dt.timedelta(1)
         meeting = corpus.calendar.first_from(tomorrow)
         if meeting and corpus.calendar.days[meeting] == tomorrow and now.time() >= _PREVIEW_TIME:
             reply = describe_preview(corpus, meeting, self._say.language)
-            self._post_note(corpus, f"preview:{meeting}", reply, expires=_at(tomorrow, dt.time()))
+            self._post_note(corpus, f"preview:{meeting}", reply, expires=at(tomorrow))
 
     def focus_note(self, corpus: Corpus) -> None:
         """Once for each week's survey, while it is news and if it moved."""
         surveyed = corpus.focus.newest_day
-        if surveyed and self._clock() < (expires := _at(surveyed + _FOCUS_NEWS, dt.time())):
+        if surveyed and self._clock() < (expires := at(surveyed + _FOCUS_NEWS)):
             reply = describe_focus_note(corpus, self._say.language)
             self._post_note(corpus, f"focus:{surveyed:%G-W%V}", reply, expires=expires)
 
@@ -131,7 +136,7 @@ class Digests:
         self._database.close()
 
     def _post(self, corpus: Corpus, document: Document) -> None:
-        if self._clock() < (expires := _expiry(document)):
+        if self._clock() < (expires := released(document, corpus.calendar) + SHELF_LIFE):
             self._show(document.id, self._composed(corpus, document.id, expires))
 
     def _revise(self, corpus: Corpus, document: DocumentId, old: _Digest, why: str) -> None:
@@ -149,9 +154,12 @@ class Digests:
             redline = describe_changes(corpus, previous, document, language, full=True)
             parts = (redline.changed(blocks=blocks) for blocks in _split(redline.blocks))
             thread = [self._finished(corpus, part) for part in parts]
-        fingerprint = _fingerprint(corpus.documents[document])
         return _Digest(
-            state="posted", fingerprint=fingerprint, expires=expires, messages=(post, *thread)
+            state="posted",
+            fingerprint=_fingerprint(corpus.documents[document]),
+            decision=_decision(corpus, document),
+            expires=expires,
+            messages=(post, *thread),
         )
 
     def _finished(self, corpus: Corpus, reply: Reply) -> Reply:
@@ -166,18 +174,14 @@ class Digests:
         """Queued before it is recorded: after a kill in between, it is only queued again."""
         key = _key(document)
         post, *thread = digest.messages
-        for channel in self._channels:
-            self._outbox.show(key, channel, post, expires=digest.expires)
-            for number, part in enumerate(thread, start=1):
-                self._outbox.show(
-                    f"{key}:{number}", channel, part, expires=digest.expires, parent=key
-                )
+        self._outbox.show(key, post, expires=digest.expires)
+        for number, part in enumerate(thread, start=1):
+            self._outbox.show(f"{key}:{number}", part, expires=digest.expires, parent=key)
         self._record({key: digest})
 
     def _post_note(self, corpus: Corpus, key: str, reply: Reply, expires: dt.datetime) -> None:
         if reply.status == "answered":
-            for channel in self._channels:
-                self._outbox.post_once(key, channel, self._finished(corpus, reply), expires=expires)
+            self._outbox.post_once(key, self._finished(corpus, reply), expires=expires)
             self._outbox.flush()
 
     def _known(self) -> dict[str, _Digest]:
@@ -210,16 +214,11 @@ def _is_corrected(digest: _Digest, document: Document) -> bool:
     return digest.fingerprint != _fingerprint(document)
 
 
-def _expiry(document: Document) -> dt.datetime:
-    return _at(document.published, _RELEASE_TIMES[document.kind]) + SHELF_LIFE
-
-
-def _at(day: dt.date, time: dt.time) -> dt.datetime:
-    return dt.datetime.combine(day, time, _sao_paulo())
-
-
-def _sao_paulo() -> ZoneInfo:
-    return ZoneInfo("America/Sao_Paulo")
+def _decision(corpus: Corpus, document: DocumentId) -> str:
+    """It changes when the Selic history or the ata settles a doubt, or raises one."""
+    facts = corpus.facts(document.meeting)
+    tally = facts.vote and (facts.vote.votes_for, facts.vote.votes_against)
+    return repr((facts.selic, facts.change_bp, tally))
 
 
 def _struck(block: Block) -> Block:

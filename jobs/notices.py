@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from jobs.digests import Digests
 from jobs.gate.candidate import Fault
-from jobs.outbox import Outbox
+from jobs.outbox import Outbox, Undelivered
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import Reply, bold, bullet, line
 
@@ -23,7 +23,6 @@ class Notices:
 
     outbox: Outbox | None = None
     digests: Digests | None = None
-    operators_channel: str | None = None
     preview: bool = False
     focus_note: bool = False
 
@@ -31,7 +30,7 @@ class Notices:
         """Post what is owed, given the documents whose own checks passed. False if that failed."""
         with _logged("The digests"):
             if self.digests:
-                self.digests.announce(sound, sound.documents.keys())
+                self.digests.announce(sound)
                 if live:
                     self.digests.reinstate(live)
             return True
@@ -52,19 +51,25 @@ class Notices:
 
     def alert(self, occasion: object, text: str) -> None:
         """Tell the operators, once for each occasion."""
-        if self.outbox and self.operators_channel:
+        if self.outbox:
             headline, *details = (part[:_LINE_LENGTH] for part in text.splitlines())
             blocks = (line(bold(headline)), *map(bullet, details[:_LINES_IN_AN_ALERT]))
             key = "alert:" + hashlib.sha256(str(occasion).encode()).hexdigest()[:16]
             with _logged("An alert"):
                 reply = Reply(blocks=blocks, language="en")
-                self.outbox.post_once(key, self.operators_channel, reply)
+                self.outbox.post_once(key, reply, audience="operators")
                 self.outbox.flush()
 
     def retry(self) -> None:
-        """Send what Slack would not take before."""
+        """Send what Slack would not take before, and tell the operators what it won't take."""
         if self.outbox:
             self.outbox.flush()
+        for message in self.undelivered():
+            if message.audience == "desk":  # an alert about an alert would fare no better
+                self.alert((message.key, message.channel), f"A post was not delivered.\n{message}")
+
+    def undelivered(self) -> list[Undelivered]:
+        return self.outbox.undelivered() if self.outbox else []
 
 
 @contextmanager

@@ -136,8 +136,8 @@ class Reindexer:
             self._watch.judge(live, self._judge, self._threshold)
 
     def status(self) -> Status:
-        live = self._generations.live()
-        return describe_status(live, self.ledger.state, self.pending(), self.clock())
+        live, undelivered = self._generations.live(), self.notices.undelivered()
+        return describe_status(live, self.ledger.state, self.pending(), undelivered, self.clock())
 
     def pending(self) -> set[DocumentId]:
         """The documents that are out and not live: on their way, rejected, or rolled back."""
@@ -188,6 +188,7 @@ class Reindexer:
                 self._announced = intake
             if live and not live.outdated:
                 self.notices.post_notes(live.corpus)
+            self.notices.retry()
 
     def _baseline(self) -> Generation | None:
         """The live generation or, if that is lost or damaged, the last whole one that passed."""

@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Any
 
 from jobs.ledger import Check, Outcome, State
+from jobs.outbox import Undelivered
 from jobs.timetable import LANES, next_run, sao_paulo
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
@@ -30,6 +31,7 @@ class Status(Value):
     held_since: dt.datetime | None
     sources: dict[Part, Freshness]
     pending: tuple[str, ...]
+    undelivered: tuple[Undelivered, ...]
     last_gate: Outcome | None
     next_runs: dict[str, dt.datetime]
 
@@ -43,6 +45,7 @@ class Status(Value):
             lines.append(f"HELD since the rollback of {since}: `copom reindex` releases it.")
         if self.pending:
             lines.append(f"Out, but not live: {', '.join(self.pending)}")
+        lines += [f"UNDELIVERED: {message}" for message in self.undelivered]
         lines += ["", "Sources", *(_source_line(*source) for source in self.sources.items())]
         if self.last_gate:
             lines += ["", f"Last gate, {_time(self.last_gate.at)}"]
@@ -64,7 +67,11 @@ class Status(Value):
 
 
 def describe_status(
-    live: Generation | None, state: State, pending: set[DocumentId], now: dt.datetime
+    live: Generation | None,
+    state: State,
+    pending: set[DocumentId],
+    undelivered: list[Undelivered],
+    now: dt.datetime,
 ) -> Status:
     corpus = live.corpus if live else None
     newest = _newest(corpus) if corpus else {}
@@ -76,6 +83,7 @@ def describe_status(
             for part in ALL_PARTS
         },
         pending=tuple(f"{kind} {meeting}" for kind, meeting in sorted(pending)),
+        undelivered=tuple(undelivered),
         last_gate=state.last,
         next_runs={lane: next_run(lane, corpus, state.failures, now).at for lane in LANES},
     )

@@ -6,15 +6,18 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
+from knowledge.documents.model import Document
 from knowledge.facts.business_days import last_business_day
+from knowledge.facts.calendar import Calendar
 from knowledge.facts.corpus import Corpus
-from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part
+from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part
 
 Lane = Literal["comunicados", "atas", "focus"]
 """Each source has its own chain of runs, so that a slow one delays no other."""
 
 LANES: tuple[Lane, ...] = get_args(Lane)
 
+_ZONE = "America/Sao_Paulo"
 _RELEASE = {"comunicados": dt.time(18, 30), "atas": dt.time(8), "focus": dt.time(8, 25)}
 # How often to ask, by how late the release is. After a day the hourly look is enough.
 _PACE = (
@@ -34,7 +37,19 @@ class Run(NamedTuple):
 
 
 def sao_paulo(moment: dt.datetime) -> dt.datetime:
-    return moment.astimezone(ZoneInfo("America/Sao_Paulo"))
+    return moment.astimezone(ZoneInfo(_ZONE))
+
+
+def at(day: dt.date, time: dt.time = dt.time.min) -> dt.datetime:
+    return dt.datetime.combine(day, time, ZoneInfo(_ZONE))
+
+
+def released(document: Document, calendar: Calendar) -> dt.datetime:
+    """When it came out or, for an ata that doesn't say, the last morning on which it was due."""
+    day = document.published
+    if document.kind == "ata" and not document.dated:
+        day = calendar.ata_day(document.meeting) + (_ATA_MORNINGS - 1) * _DAY
+    return at(day, _RELEASE[DOCUMENT_PARTS[document.kind]])
 
 
 def routine(lane: Lane) -> tuple[Part, ...]:
@@ -50,7 +65,7 @@ def next_run(lane: Lane, corpus: Corpus | None, failing: Collection[Part], now: 
     if not set(failing).isdisjoint(routine(lane)):
         runs.append(Run(now + _AFTER_A_FAILURE, routine(lane)))
     for day in _release_days(lane, corpus, now.date()) if corpus else ():
-        release = dt.datetime.combine(day, _RELEASE[lane], now.tzinfo)
+        release = at(day, _RELEASE[lane])
         if release > now:
             runs.append(Run(release, (lane,)))
         else:

@@ -18,6 +18,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exp
 from bot.settings import Settings
 from bot.slack.blocks import MAX_TEXT_CHARS, Json, shortened
 from bot.slack.messages import Message
+from jobs.outbox import RefusedError
 from knowledge.errors import CopomError
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ _BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long",
 _backoff = wait_exponential(multiplier=0.25, max=15)
 
 
-class SlackRefusedError(CopomError):
+class SlackRefusedError(RefusedError):
     """Slack understood the call and said no. Trying again won't help."""
 
     def __init__(self, what: str, code: str) -> None:

@@ -8,7 +8,7 @@ from bot.settings import Settings
 from bot.slack.api import RateLimitedError, SlackApi
 from bot.slack.messages import Message, render
 from bot.slack.store import Store
-from knowledge.errors import CopomError
+from jobs.outbox import RefusedError
 from knowledge.reply import Reply
 
 _PATIENCE_SECONDS = 10  # the outbox tries again later
@@ -48,4 +48,4 @@ class SlackPublisher:
         for version in (reply, reply.relinked(lambda citation: urldefrag(citation.url).url)):
             if len(messages := render(version, key)) == 1:
                 return messages[0]
-        raise CopomError(f"{key} does not fit in one Slack message.")
+        raise RefusedError(f"{key} does not fit in one Slack message.")

@@ -45,6 +45,11 @@ class Document:
     def id(self) -> DocumentId:
         return DocumentId(self.kind, self.meeting)
 
+    @property
+    def dated(self) -> bool:
+        """Whether `published` is known. An ata that gives no such day carries its meeting's."""
+        return self.kind != "ata" or self.published > self.date
+
     def whole(self, paragraph: Paragraph) -> "Passage":
         return Passage(self, paragraph, 0, len(paragraph.sentences))
 

@@ -18,8 +18,8 @@ class Calendar:
         self._documents = documents
 
     def ata_day(self, meeting: int) -> dt.date:
-        """When the ata came out or, until it has, the Tuesday after the decision."""
-        if ata := self._documents.get(DocumentId("ata", meeting)):
+        """When the ata came out or, until that is known, the Tuesday after the decision."""
+        if (ata := self._documents.get(DocumentId("ata", meeting))) and ata.dated:
             return ata.published
         day = self.days[meeting]
         return day + dt.timedelta((TUESDAY - day.weekday()) % 7 or 7)

@@ -36,7 +36,11 @@ def _figures(corpus: Corpus, document: Document, say: Wording) -> list[Block]:
     meeting, language = document.meeting, say.language
     blocks = decision_lines(corpus, meeting, language)
     if document.kind == "ata":
-        title = say("ata", meeting=meeting, day=say.date(document.published))
+        title = say(
+            "ata" if document.dated else "undated_ata",
+            meeting=meeting,
+            day=say.date(document.published),
+        )
         vote = corpus.facts(meeting).vote
         announced = vote and vote.passage.document.kind == "comunicado"  # with who voted for what
         blocks = [line(bold(title)), *(blocks[:1] if announced else blocks)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from jobs.outbox import RefusedError
 from knowledge.errors import CopomError
 from knowledge.reply import Reply
 
@@ -23,8 +24,10 @@ class Message:
 class Channels:
     messages: list[Message] = field(default_factory=list)
     down: set[str] = field(default_factory=set)
+    archived: set[str] = field(default_factory=set)
     after_posts: list[BaseException | None] = field(default_factory=list)  # raised once accepted
     updates: int = 0
+    calls: int = 0
 
     def post(self, channel, reply, key, thread_ts=None):
         self._reach(channel)
@@ -52,5 +55,8 @@ class Channels:
         return [message for message in self.messages if message.thread_ts is None]
 
     def _reach(self, channel):
+        self.calls += 1
+        if channel in self.archived:
+            raise RefusedError(f"{channel} is archived.")
         if channel in self.down:
             raise CopomError(f"{channel} is down.")

@@ -81,11 +81,15 @@ class Rig:
         self.clock, self.publisher, self._stack = clock, publisher, ExitStack()
         self.generations = self._own(Generations(data, encoders))
         # The sample is set in the future, and Slack's history is searched by the real time.
-        outbox = self._own(
-            Outbox(data / "outbox.sqlite3", publisher, lambda: min(clock(), utc_now()))
+        outbox = Outbox(
+            data / "outbox.sqlite3",
+            publisher,
+            lambda: min(clock(), utc_now()),
+            desk=[DESK],
+            operators=[OPERATORS],
         )
-        digests = self._own(Digests(data / "digests.sqlite3", outbox, [DESK], clock))
-        notices = Notices(outbox, digests, OPERATORS)
+        digests = self._own(Digests(data / "digests.sqlite3", self._own(outbox), clock))
+        notices = Notices(outbox, digests)
         self.reindexer = self._own(
             Reindexer(source, self.generations, notices=notices, clock=clock, **options)
         )

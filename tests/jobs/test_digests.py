@@ -20,18 +20,21 @@ class Desk:
 
     def __init__(self, folder, sample):
         self.folder, self.sample, self.channels = folder, sample, Channels()
+        self.selic = sample.selic
         day = sample.calendar.days[MEETING]
         self.now = dt.datetime.combine(day, dt.time(18, 31), ZoneInfo("America/Sao_Paulo"))
 
     def corpus(self, *published, focus=()):
         earlier = {key: d for key, d in self.sample.documents.items() if key.meeting < MEETING}
         documents = earlier | {document.id: document for document in published}
-        return Corpus(documents, self.sample.selic, self.sample.calendar.days, focus)
+        return Corpus(documents, self.selic, self.sample.calendar.days, focus)
 
     @contextmanager
     def running(self, channels=("C1",)):
-        outbox = Outbox(self.folder / "outbox.sqlite3", self.channels, lambda: self.now)
-        digests = Digests(self.folder / "digests.sqlite3", outbox, channels, lambda: self.now)
+        outbox = Outbox(
+            self.folder / "outbox.sqlite3", self.channels, lambda: self.now, desk=channels
+        )
+        digests = Digests(self.folder / "digests.sqlite3", outbox, lambda: self.now)
         try:
             yield digests
         finally:
@@ -41,7 +44,7 @@ class Desk:
     def announce(self, *published, channels=("C1",)):
         corpus = self.corpus(*published)
         with self.running(channels) as digests:
-            digests.announce(corpus, corpus.documents.keys())
+            digests.announce(corpus)
 
     @property
     def post(self):
@@ -90,10 +93,26 @@ def test_each_document_is_posted_once_a_channel_with_its_redline_in_the_thread(d
     assert desk.channels.updates == 0
 
 
-def test_a_document_that_is_not_sound_is_not_posted(desk, comunicado):
-    with desk.running() as digests:
-        digests.announce(desk.corpus(comunicado), sound=())
-    assert desk.channels.messages == []
+def test_a_post_is_updated_when_the_history_brings_the_rate_that_it_lacked(desk, comunicado):
+    words = replace(comunicado.paragraphs[0], sentences=("Fica tudo como combinado.",))
+    unread = replace(comunicado, title="Nota à imprensa", paragraphs=(words,))
+    desk.selic = [move for move in desk.sample.selic if move.meeting < MEETING]
+    desk.announce(unread)
+    assert "9,25%" not in desk.post.text
+    desk.selic = desk.sample.selic
+    for _ in range(2):
+        desk.announce(unread)
+    assert desk.post.text.startswith("Atualizado")
+    assert ("9,25%" in desk.post.text, desk.channels.updates) == (True, 1)
+
+
+@pytest.mark.parametrize(("days", "posts"), [(6, 1), (8, 1), (20, 0)])
+def test_an_ata_with_no_day_of_publication_is_news_in_its_usual_week(desk, days, posts):
+    ata = desk.sample.documents[ATA]
+    desk.now += dt.timedelta(days)
+    desk.announce(replace(ata, published=ata.date))
+    assert len(desk.channels.posts) == posts
+    assert not any("publicada" in post.reply.text for post in desk.channels.posts)
 
 
 @pytest.mark.parametrize(("hours", "posts"), [(47, 1), (48, 0)])

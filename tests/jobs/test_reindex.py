@@ -96,6 +96,16 @@ def test_slack_being_down_or_a_broken_digest_holds_back_no_swap(rig, folder, cha
     assert len(posts(channels, DESK)) == 1
 
 
+def test_a_channel_that_refuses_a_digest_is_alerted_once_and_shows_in_status(rig, folder, channels):
+    channels.archived.add(DESK)
+    folder.publish(COMUNICADO)
+    for _ in range(2):
+        rig.reindexer.poll(["comunicados"])
+    (alert,) = posts(channels, OPERATORS)
+    assert f"digest:comunicado:6 did not reach {DESK}" in alert
+    assert f"{DESK} is archived" in rig.reindexer.status().render()
+
+
 def test_a_source_that_is_down_holds_back_no_other_and_alerts_once_it_lasts(
     start, folder, channels
 ):

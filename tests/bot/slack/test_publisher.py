@@ -37,8 +37,8 @@ def test_the_outbox_posts_once_when_slack_loses_the_reply(slack, publisher, tmp_
     for number in range(5):
         publisher.post(CHANNEL, DIGEST, f"earlier {number}")
     slack.fail("chat.postMessage", Fault(502, applied=True))
-    with closing(Outbox(tmp_path / "outbox.sqlite", publisher, now)) as outbox:
-        outbox.post_once("digest", CHANNEL, DIGEST)
+    with closing(Outbox(tmp_path / "outbox.sqlite", publisher, now, desk=[CHANNEL])) as outbox:
+        outbox.post_once("digest", DIGEST)
         assert [outbox.flush(), outbox.flush()] == [False, True]
     assert len(slack.posts) == 6
 

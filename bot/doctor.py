@@ -17,8 +17,9 @@ from bot.web.access import is_loopback
 from evals.cases import read_cases
 from knowledge.errors import CopomError
 from knowledge.sources.bcb.documents import SITE
-from knowledge.sources.bcb.focus import ODATA, TABLES
+from knowledge.sources.bcb.focus import ODATA
 from knowledge.sources.bcb.service import Service, new_client
+from knowledge.sources.series import SURVEYS
 from knowledge.sources.source import open_source
 from knowledge.writers.claude.client import Deadline, ModelError, connect, send
 
@@ -220,7 +221,9 @@ def _source(settings: Settings) -> list[Finding]:
     fix = f"{_CHECK_NETWORK} If it is down, the bot serves what it has and catches up later."
     atas = partial(fetch, settings.bcb_url, f"{SITE}/copom/atas", {"quantidade": 1}, _Documents)
     one_row = {"$top": 1, "$format": "json"}
-    focus = partial(fetch, settings.focus_url, f"{ODATA}/{TABLES[0].entity_set}", one_row, _Surveys)
+    focus = partial(
+        fetch, settings.focus_url, f"{ODATA}/{SURVEYS[0].entity_set}", one_row, _Surveys
+    )
     return [_check("Banco Central", atas, fix), _check("Focus", focus, fix)]
 
 

@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("copom"))
     bcb_url: HttpUrl = HttpUrl("https://www.bcb.gov.br")
     focus_url: HttpUrl = HttpUrl("https://olinda.bcb.gov.br")
+    sgs_url: HttpUrl | None = None  # unset, it follows `bcb_url`
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"

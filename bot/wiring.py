@@ -57,6 +57,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
             settings.data_dir / "mirror",
             bcb_url=str(settings.bcb_url),
             focus_url=str(settings.focus_url),
+            sgs_url=str(settings.sgs_url) if settings.sgs_url else None,
         )
         reindexer = Reindexer(
             source,

@@ -23,6 +23,7 @@ from knowledge.sources.snapshot import (
     DOCUMENT_PARTS,
     DocumentId,
     FocusRow,
+    PriceIndex,
     RawDocument,
     Reading,
     SelicMove,
@@ -38,13 +39,15 @@ class Tables(NamedTuple):
     selic: Sequence[SelicMove] = ()
     calendar: Mapping[int, dt.date] = {}
     focus: Sequence[FocusRow] = ()
+    prices: Mapping[PriceIndex, Mapping[dt.date, float]] = {}
 
     @classmethod
     def of(cls, generation: Generation | None) -> "Tables":
         if generation is None:
             return cls()
         manifest = generation.manifest
-        return cls(manifest.selic, manifest.calendar, tuple(generation.corpus.focus.rows))
+        focus = tuple(generation.corpus.focus.rows)
+        return cls(manifest.selic, manifest.calendar, focus, manifest.prices)
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class Proposal:
 
     def snapshot(self, baseline: Generation | None) -> Snapshot:
         kept = baseline.snapshot().documents if baseline else {}
-        return Snapshot({**kept, **self.documents}, *self.tables, self.invented)
+        return Snapshot({**kept, **self.documents}, invented=self.invented, **self.tables._asdict())
 
     def key(self) -> str:
         content = repr((sorted(map(checksum, self.documents.values())), self.tables))
@@ -155,6 +158,7 @@ class _Screening:
             self._either("selic", selic_fault, selic, old.selic),
             self._either("calendar", calendar_fault, calendar, old.calendar),
             self._either("focus", focus_fault, sane, old.focus),
+            self._either("prices", None, offer.prices, old.prices),
         )
 
     def _either(self, part: str, problem: str | None, new: T, old: T) -> T:
@@ -194,4 +198,4 @@ class _Screening:
     def _corpus(self, tables: Tables, *trying: Document) -> Corpus:
         live = cast("dict[DocumentId, Document]", self._live.documents)  # it is only read
         documents = ChainMap({document.id: document for document in trying}, self._sound, live)
-        return Corpus(documents, *tables, self._offer.invented)
+        return Corpus(documents, invented=self._offer.invented, **tables._asdict())

@@ -9,7 +9,7 @@ from jobs.timetable import LANES, next_run, sao_paulo
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.reply import Value
-from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part
+from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, TWELVE_MONTHS, DocumentId, Part
 
 
 class Live(Value):
@@ -111,6 +111,10 @@ def _newest(corpus: Corpus) -> dict[Part, str]:
         newest["selic"] = f"meeting {corpus.selic[-1].meeting}, {corpus.selic[-1].target:.2f}%"
     if corpus.focus.newest_day:
         newest["focus"] = f"survey of {corpus.focus.newest_day}"
+    if twelve_months := corpus.focus.newest("IPCA", TWELVE_MONTHS):
+        newest["ipca_12m"] = f"survey of {twelve_months.date}"
+    if last_months := [max(months) for months in corpus.prices.values() if months]:
+        newest["prices"] = f"up to {min(last_months):%Y-%m}"
     return newest
 
 

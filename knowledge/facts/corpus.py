@@ -15,7 +15,8 @@ from knowledge.facts.meeting import read_facts
 from knowledge.facts.members import Roster
 from knowledge.facts.model import MeetingFacts
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
-from knowledge.sources.snapshot import DocumentId, FocusRow, SelicMove, Snapshot
+from knowledge.sources.series import PRICES
+from knowledge.sources.snapshot import DocumentId, FocusRow, Prices, SelicMove, Snapshot
 
 
 class Corpus:
@@ -28,10 +29,12 @@ class Corpus:
         calendar: Mapping[int, dt.date],
         focus: Sequence[FocusRow],
         invented: bool = False,
+        prices: Prices | None = None,
     ) -> None:
         self.documents = documents
         self.selic = selic
         self.focus = Focus(focus)
+        self.prices: Prices = {index: (prices or {}).get(index, {}) for index in PRICES}
         self.invented = invented
         self.meetings = tuple(sorted({meeting for _, meeting in documents}))
         self._scheduled = calendar
@@ -40,7 +43,8 @@ class Corpus:
     @classmethod
     def parse(cls, snapshot: Snapshot) -> Self:
         documents = {key: parse_document(raw) for key, raw in snapshot.documents.items()}
-        return cls(documents, snapshot.selic, snapshot.calendar, snapshot.focus, snapshot.invented)
+        tables = snapshot.selic, snapshot.calendar, snapshot.focus
+        return cls(documents, *tables, snapshot.invented, snapshot.prices)
 
     @property
     def latest(self) -> int:

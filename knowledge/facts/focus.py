@@ -1,8 +1,7 @@
 """The Focus survey's medians, by series and date."""
 
 import datetime as dt
-from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,48 +10,26 @@ from operator import attrgetter
 
 from knowledge.facts.business_days import last_business_day, week_before
 from knowledge.facts.periods import canonical, four_quarters_to
-from knowledge.sources.snapshot import FocusRow, Indicator
+from knowledge.sources.snapshot import TWELVE_MONTHS, FocusRow, Indicator
 
 HEADLINE, LAST_FIVE_DAYS = 0, 1  # the survey's `baseCalculo`
 MAX_AGE = dt.timedelta(14)
 
 _SeriesKey = tuple[Indicator, str, int]
-
-
-class _Series:
-    """One series as arrays: 16 bytes a survey, as the live service has half a million rows."""
-
-    def __init__(self, rows: list[FocusRow]) -> None:
-        rows.sort(key=attrgetter("date"))
-        self.key: _SeriesKey = rows[0].indicator, rows[0].reference, rows[0].base
-        self.days = array("i", [row.date.toordinal() for row in rows])
-        self._medians = array("d", [row.median for row in rows])
-        self._respondents = array("i", [row.respondents or 0 for row in rows])
-
-    def between(self, first: dt.date, last: dt.date) -> range:
-        days = self.days
-        return range(bisect_left(days, first.toordinal()), bisect_right(days, last.toordinal()))
-
-    def row(self, at: int) -> FocusRow:
-        indicator, reference, base = self.key
-        day, respondents = dt.date.fromordinal(self.days[at]), self._respondents[at] or None
-        return FocusRow(indicator, reference, day, base, self._medians[at], respondents)
+_DATE = attrgetter("date")
 
 
 class Focus:
-    """A reference is a meeting ("R5/2026"), a year ("2027") or a quarter ("2028Q1")."""
+    """A reference is a meeting ("R5/2026"), a year ("2027"), a quarter ("2028Q1") or "12m"."""
 
     def __init__(self, rows: Sequence[FocusRow]) -> None:
         self.rows = rows
 
     @cached_property
     def newest_day(self) -> dt.date | None:
-        """The date of the newest survey of any series."""
-        ends = [series.days[-1] for series in self._series.values()]
-        return dt.date.fromordinal(max(ends)) if ends else None
-
-    def references(self, indicator: Indicator) -> list[str]:
-        return [ref for name, ref, base in self._series if (name, base) == (indicator, HEADLINE)]
+        """The date of the newest survey. The twelve-month series comes apart, so it has no say."""
+        ends = (rows[-1] for rows in self._series.values())
+        return max((row.date for row in ends if row.reference != TWELVE_MONTHS), default=None)
 
     def newest(
         self,
@@ -89,9 +66,9 @@ class Focus:
         return self.newest(row.indicator, row.reference, row.date, row.date, LAST_FIVE_DAYS)
 
     def _newest(self, key: _SeriesKey, until: dt.date, since: dt.date) -> FocusRow | None:
-        series = self._series.get(key)
-        found = series.between(since, until) if series else None
-        return series.row(found[-1]) if series and found else None
+        rows = self._series.get(key, [])
+        after = bisect_right(rows, until, key=_DATE)
+        return rows[after - 1] if after and rows[after - 1].date >= since else None
 
     def _twelve_months(
         self, quarter: str, until: dt.date, since: dt.date, base: int
@@ -106,14 +83,16 @@ class Focus:
         if not all(rows):
             return None
         growth = prod(1 + row.median / 100 for row in rows if row)
-        return last._replace(median=round((growth - 1) * 100, 4))
+        return FocusRow(
+            "IPCA", quarter, last.date, base, round((growth - 1) * 100, 4), last.respondents
+        )
 
     @cached_property
-    def _series(self) -> dict[_SeriesKey, _Series]:
+    def _series(self) -> dict[_SeriesKey, list[FocusRow]]:
         grouped: defaultdict[_SeriesKey, list[FocusRow]] = defaultdict(list)
         for row in self.rows:
             grouped[row.indicator, row.reference, row.base].append(row)
-        return {key: _Series(rows) for key, rows in grouped.items()}
+        return {key: sorted(rows, key=_DATE) for key, rows in grouped.items()}
 
 
 def is_stale(row: FocusRow, decision: dt.date) -> bool:

@@ -19,12 +19,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from knowledge.documents.model import Document
 from knowledge.errors import CopomError
 from knowledge.reply import Value
-from knowledge.sources.snapshot import DocumentId, FocusRow, RawDocument, SelicMove
+from knowledge.sources.snapshot import DocumentId, FocusRow, Prices, RawDocument, SelicMove
 
 FORMAT = 1
 _UNREADABLE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error)
@@ -55,6 +55,7 @@ class Manifest(Value):
     entries: tuple[Entry, ...]
     selic: tuple[SelicMove, ...]
     calendar: dict[int, dt.date]
+    prices: Prices = Field(default_factory=dict)
 
 
 class _Raw(Value):
@@ -103,9 +104,10 @@ class Archive:
 
     def focus(self) -> list[FocusRow]:
         day = cache(dt.date.fromisoformat)
+        rows = json.loads(self._read("focus"), parse_float=cache(float))  # equal values are shared
         return [
             FocusRow(indicator, sys.intern(reference), day(date), *rest)
-            for indicator, reference, date, *rest in json.loads(self._read("focus"))
+            for indicator, reference, date, *rest in rows
         ]
 
     def frequencies(self) -> dict[str, int]:

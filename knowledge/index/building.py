@@ -98,6 +98,7 @@ def write_generation(
                 entries=tuple(entries),
                 selic=tuple(snapshot.selic),
                 calendar=dict(snapshot.calendar),
+                prices=snapshot.prices,
             )
         )
 

@@ -30,6 +30,7 @@ class Generation:
             self.manifest.calendar,
             self.archive.focus(),
             self.manifest.invented,
+            self.manifest.prices,
         )
 
     @property
@@ -55,6 +56,7 @@ class Generation:
             self.manifest.calendar,
             self.archive.focus(),
             self.manifest.invented,
+            self.manifest.prices,
         )
 
 

@@ -15,6 +15,7 @@ from knowledge.progress import Progress, silent
 from knowledge.sources import tables
 from knowledge.sources.items import read_document
 from knowledge.sources.meeting_days import reconcile
+from knowledge.sources.series import PRICES, SURVEYS, Survey
 from knowledge.sources.snapshot import (
     ALL_PARTS,
     DOCUMENT_PARTS,
@@ -32,7 +33,7 @@ Signature = tuple[int, int, int]
 PAGES = "comunicados/pages.csv"
 PUBLIC_SITE = "https://www.bcb.gov.br"
 _PAGE_URL = PUBLIC_SITE + "/controleinflacao/comunicadoscopom/{}"
-_PATTERNS = ("*.csv", "focus/*.csv", "atas/[0-9]*", "comunicados/[0-9]*", PAGES)
+_PATTERNS = ("*.csv", "*/*.csv", "atas/[0-9]*", "comunicados/[0-9]*")
 
 
 def read_folder(path: Path) -> Snapshot:
@@ -72,10 +73,10 @@ class FolderSource:
         with self._lock:
             return self._read()
 
-    def focus_rows(self, name: str) -> list[FocusRow]:
+    def focus_rows(self, survey: Survey) -> list[FocusRow]:
         """The rows of one Focus table; none if it is missing or unreadable."""
         with self._lock:
-            return self._table(f"focus/{name}", tables.read_focus, "focus", {}) or []
+            return self._survey(survey, {})
 
     def _read(self) -> Reading:
         faults: dict[Part, str] = {}
@@ -86,18 +87,23 @@ class FolderSource:
                 documents[found.id] = replace(found, page_url=_PAGE_URL.format(page))
         selic = self._table("selic.csv", tables.read_selic, "selic", faults) or []
         calendar = self._table("calendar.csv", tables.read_calendar, "calendar", faults) or {}
-        focus = [
-            row
-            for name in tables.FOCUS_TABLES
-            for row in self._table(f"focus/{name}", tables.read_focus, "focus", faults) or []
-        ]
+        focus = [row for survey in SURVEYS for row in self._survey(survey, faults)]
+        prices = {
+            index: months
+            for index, series in PRICES.items()
+            if (months := self._table(series.file, tables.read_prices, "prices", faults))
+        }
         held = {
             document.claimed_meeting: document.date
             for document in documents.values()
             if document.claimed_meeting == document.id.meeting
         } | {move.meeting: move.date for move in selic if not move.between_meetings}
-        snapshot = Snapshot(documents, selic, reconcile(calendar, held), focus, self._invented)
-        return Reading(snapshot, faults)
+        calendar = reconcile(calendar, held)
+        return Reading(Snapshot(documents, selic, calendar, focus, self._invented, prices), faults)
+
+    def _survey(self, survey: Survey, faults: dict[Part, str]) -> list[FocusRow]:
+        reader = partial(tables.read_focus, survey=survey)
+        return self._table(survey.file, reader, survey.part, faults) or []
 
     def _documents(self, faults: dict[Part, str]) -> dict[DocumentId, RawDocument]:
         documents: dict[DocumentId, RawDocument] = {}

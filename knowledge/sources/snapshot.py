@@ -2,15 +2,20 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from knowledge.reply import DocumentKind
 
 Indicator = Literal["Selic", "IPCA", "PIB Total", "Câmbio"]
 INDICATORS: tuple[Indicator, ...] = get_args(Indicator)
+TWELVE_MONTHS = "12m"  # the reference of the smoothed IPCA expected over the next twelve months
 
-Part = Literal["comunicados", "atas", "selic", "calendar", "focus"]
+PriceIndex = Literal["ipca", "free", "administered"]
+Prices = Mapping[PriceIndex, Mapping[dt.date, float]]
+"""Each index's change in percent, by the first day of the month measured, oldest first."""
+
+Part = Literal["comunicados", "atas", "selic", "calendar", "focus", "ipca_12m", "prices"]
 ALL_PARTS: tuple[Part, ...] = get_args(Part)
 DOCUMENT_PARTS: Mapping[DocumentKind, Part] = {"comunicado": "comunicados", "ata": "atas"}
 
@@ -44,11 +49,15 @@ class SelicMove(NamedTuple):
 
 class FocusRow(NamedTuple):
     indicator: Indicator
-    reference: str  # a meeting ("R5/2026"), a year ("2027") or a quarter ("2028Q1")
+    reference: str  # a meeting ("R5/2026"), a year ("2027"), a quarter ("2028Q1") or "12m"
     date: dt.date  # the survey's
     base: int  # `baseCalculo`: 0 is the last 30 days' answers, 1 the last five business days'
     median: float
     respondents: int | None
+    mean: float | None = None
+    deviation: float | None = None
+    minimum: float | None = None
+    maximum: float | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ class Snapshot:
     calendar: Mapping[int, dt.date]  # decision days, past and scheduled
     focus: Sequence[FocusRow]
     invented: bool = False  # the sample corpus
+    prices: Prices = field(default_factory=dict)  # only the indexes that it has
 
 
 class Reading(NamedTuple):

@@ -29,12 +29,14 @@ class Source(Protocol):
         """A cheap value that changes whenever `read` would."""
 
 
-def open_source(name: str, mirror: Path, *, bcb_url: str, focus_url: str) -> Source:
+def open_source(
+    name: str, mirror: Path, *, bcb_url: str, focus_url: str, sgs_url: str | None = None
+) -> Source:
     """Open "bcb", "sample" or a folder. Only the first uses the mirror and the addresses."""
     if name == "bcb":
         from knowledge.sources.bcb.mirror import Mirror  # only this source needs an HTTP client
 
-        return Mirror(mirror, bcb_url, focus_url)
+        return Mirror(mirror, bcb_url, focus_url, sgs_url)
     if name == "sample":
         return FolderSource(SAMPLE, invented=True)
     return FolderSource(Path(name).expanduser())

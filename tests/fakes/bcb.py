@@ -1,8 +1,8 @@
-"""The Banco Central's site and Focus service on loopback, serving a folder in their real shapes.
+"""The Banco Central's site, Focus and SGS on loopback, serving a folder in their real shapes.
 
 with FakeBancoCentral(folder) as bcb:
     bcb.withhold(280)
-    ...  # `bcb.url` is the address of both services
+    ...  # `bcb.url` is the address of all three
     bcb.publish("comunicado", 280)
 """
 
@@ -16,24 +16,27 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from tests.fakes import sgs
 from tests.fakes.olinda import ENTITY_SETS, BadRequestError, load_rows, run_query
 from tests.fakes.pdf import pdf_of
 
 SITE = "/api/servico/sitebcb/"
 ODATA = "/olinda/servico/Expectativas/versao/v1/odata/"
-FAULTS = ("down", "error", "busy", "slow", "trickle", "html", "empty", "cut")
+FAULTS = ("down", "error", "busy", "slow", "trickle", "html", "empty", "unchanged", "cut")
 
 _KINDS = ("ata", "comunicado")
 _LISTED = ("nroReuniao", "nro_reuniao", "dataReferencia", "dataPublicacao", "titulo")
 _LONGEST_LIST = 81  # the real list of comunicados stops about there
 _PART_OF_PATH = {
+    "12Meses": "ipca_12m",
     "olinda": "focus",
+    "bcdata.sgs": "prices",
     "historicotaxasjuros": "selic",
     "calendario": "calendar",
     "comunicados": "comunicados",
     "atas": "atas",
 }
-_STATUS = {"down": 503, "error": 500, "busy": 429, "html": 200}
+_STATUS = {"down": 503, "error": 500, "busy": 429, "html": 200, "unchanged": 304}
 _ERROR_PAGE = (
     b"<!DOCTYPE html><html><body><h1>Servi&ccedil;o indispon&iacute;vel</h1></body></html>"
 )
@@ -63,6 +66,7 @@ class FakeBancoCentral:
             for row in self._table("calendar.csv")
         }
         self.focus = {name: load_rows(self.folder, name) for name in ENTITY_SETS}
+        self.prices = {code: sgs.load_months(self.folder, code) for code in sgs.FILES}
         self.pages = {
             int(row["meeting"]): row["id"] for row in self._table("comunicados/pages.csv")
         }
@@ -84,7 +88,7 @@ class FakeBancoCentral:
         self._server.server_close()
 
     def withhold(self, *meetings):
-        """Go back to just before these meetings: no documents, no rate, no later Focus."""
+        """Go back to just before these meetings: no documents, no rate, no later Focus or IPCA."""
         self._withheld |= {(kind, meeting) for kind in _KINDS for meeting in meetings}
         self._focus_until = self._friday_before(min(meetings))
 
@@ -127,6 +131,13 @@ class FakeBancoCentral:
             until = str(self._focus_until)
             rows = [row for row in self.focus[entity_set] if row["Data"] <= until]
             return run_query(entity_set, rows, query)
+        if series := sgs.PATH.fullmatch(path):
+            # A month's figure is out by the 12th of the next.
+            months = self.prices[int(series[1])].items()
+            out = {
+                month: value for month, value in months if month + 42 * _DAY <= self._focus_until
+            }
+            return sgs.run_query(out, query)
         if not path.startswith(SITE):
             return self._pdf(path)
         content = self._site(path.removeprefix(SITE), query)
@@ -235,21 +246,25 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        with suppress(ConnectionError):  # a client may hang up on a reply that it refuses
+            super().handle()
+
     def do_GET(self):
         bcb = self.server.bcb
         bcb.requests.append(self.path)
         fault = bcb.fault_for(self.path)
-        with suppress(ConnectionError):
-            if fault == "slow":
-                bcb.wait_for_recovery()
-            if fault in _STATUS:
-                self._send(_STATUS[fault], "text/html", _ERROR_PAGE)
-            else:
-                self._send(*self._answer(bcb, empty=fault == "empty"), fault)
+        if fault == "slow":
+            bcb.wait_for_recovery()
+        if fault in _STATUS:
+            self._send(_STATUS[fault], "text/html", b"" if fault == "unchanged" else _ERROR_PAGE)
+        else:
+            self._send(*self._answer(bcb, empty=fault == "empty"), fault)
 
     def _answer(self, bcb, empty):
         url = urlsplit(self.path)
-        if not self.headers.get("User-Agent", "").startswith("Mozilla/"):
+        like_a_browser = self.headers.get("User-Agent", "").startswith("Mozilla/")
+        if not like_a_browser or self.headers.get("Referer") != "https://www.bcb.gov.br/":
             return 403, "text/html", _ERROR_PAGE
         try:
             if "+" in url.query or "%24" in url.query:
@@ -257,11 +272,18 @@ class _Handler(BaseHTTPRequestHandler):
             reply = bcb.reply(unquote(url.path), dict(parse_qsl(url.query, keep_blank_values=True)))
         except (BadRequestError, KeyError, ValueError) as error:
             return 400, "text/plain", str(error).encode()
+        except sgs.RefusedError as error:
+            return error.status, "application/json", b'{"erro": {}}'
         if reply is None:
             return 404, "text/html", _ERROR_PAGE
+        kind = "application/pdf" if isinstance(reply, bytes) else "application/json"
+        if self.headers.get("Accept") != kind:
+            return 406, "text/html", _ERROR_PAGE
         if isinstance(reply, bytes):
-            return 200, "application/pdf", b"" if empty else reply
-        if empty:
+            return 200, kind, b"" if empty else reply
+        if empty and isinstance(reply, list):
+            reply = []
+        elif empty:
             reply = reply | {"value" if "value" in reply else "conteudo": []}
         return (
             200,

@@ -9,6 +9,7 @@ ENTITY_SETS = {
     "ExpectativasMercadoSelic": ("selic.csv", ["Reuniao"]),
     "ExpectativasMercadoAnuais": ("anuais.csv", ["IndicadorDetalhe", "DataReferencia"]),
     "ExpectativasMercadoTrimestrais": ("trimestrais.csv", ["DataReferencia"]),
+    "ExpectativasMercadoInflacao12Meses": ("ipca_12m.csv", ["Suavizada"]),
 }
 _NUMBERS = dict.fromkeys(["Media", "Mediana", "DesvioPadrao", "Minimo", "Maximo"], float) | {
     "numeroRespondentes": int,

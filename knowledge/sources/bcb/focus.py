@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -11,40 +10,32 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 from knowledge.progress import Progress
 from knowledge.sources.bcb.files import write, write_csv
 from knowledge.sources.bcb.service import Service, ServiceError
-from knowledge.sources.snapshot import INDICATORS, FocusRow, Indicator
-from knowledge.sources.tables import RESPONDENTS, focus_columns, focus_reference
+from knowledge.sources.series import Survey
+from knowledge.sources.snapshot import TWELVE_MONTHS, FocusRow, Indicator
+from knowledge.sources.tables import FOCUS_STATISTICS, SMOOTHED, focus_columns, focus_reference
 
 ODATA = "olinda/servico/Expectativas/versao/v1/odata"
 _PAGE_ROWS = 10_000
 # Asking again for the last weeks picks up revisions, and makes an empty reply a sure fault.
 _OVERLAP = dt.timedelta(weeks=4)
 _FIRST_YEAR = 2000
+# Marks a whole history. One that was fetched with fewer columns is fetched again.
+_COMPLETE = ",".join(FOCUS_STATISTICS).encode()
 
 
-@dataclass(frozen=True)
-class Table:
-    file: str
-    entity_set: str
-    indicators: tuple[Indicator, ...]
-    optional: bool = False
-
-
-TABLES = (
-    Table("selic.csv", "ExpectativasMercadoSelic", ("Selic",)),
-    Table("anuais.csv", "ExpectativasMercadoAnuais", INDICATORS),
-    Table("trimestrais.csv", "ExpectativasMercadoTrimestrais", ("IPCA",), optional=True),
-)
-
-
-class _Row(BaseModel):
+class _Row(BaseModel, allow_inf_nan=False):
     indicator: Indicator = Field(validation_alias="Indicador")
     reference: Annotated[str, AfterValidator(focus_reference)] = Field(
-        validation_alias=AliasChoices("Reuniao", "DataReferencia")
+        TWELVE_MONTHS, validation_alias=AliasChoices("Reuniao", "DataReferencia")
     )
     date: dt.date = Field(validation_alias="Data")
     base: int = Field(validation_alias="baseCalculo", ge=0)
-    median: float | None = Field(validation_alias="Mediana", allow_inf_nan=False)
-    respondents: int | None = Field(validation_alias=RESPONDENTS, ge=0)
+    median: float | None = Field(validation_alias="Mediana")
+    respondents: int | None = Field(validation_alias="numeroRespondentes", ge=0)
+    mean: float | None = Field(None, validation_alias="Media")
+    deviation: float | None = Field(None, validation_alias="DesvioPadrao")
+    minimum: float | None = Field(None, validation_alias="Minimo")
+    maximum: float | None = Field(None, validation_alias="Maximo")
 
 
 class _Page(BaseModel):
@@ -52,33 +43,37 @@ class _Page(BaseModel):
 
 
 def fetch_focus(
-    olinda: Service, table: Table, path: Path, on_file: Sequence[FocusRow], progress: Progress
+    olinda: Service, table: Survey, path: Path, on_file: Sequence[FocusRow], progress: Progress
 ) -> None:
     """Fetch the surveys newer than those on file, then any older ones that are still missing."""
     complete = path.with_suffix(".complete")
     rows = list(on_file)
     if rows:
-        since = max(row.date for row in rows) - _OVERLAP
+        # A misdated survey must not put the true ones out of reach, nor outlive its correction.
+        days = sorted({row.date for row in rows})[-2:]
+        since = min(days[0], days[-1] - _OVERLAP)
         # Saved only when whole: half of it would leave a hole that no later refresh looks at.
         recent = [row for page in _pages(olinda, table, since=since) for row in page]
         if not recent:
             raise ServiceError(f"{table.entity_set} gave no rows since {since}")
-        if not set(recent) <= set(rows):
-            rows = _save(path, [*rows, *recent])
-        if complete.exists():
+        misdated = days[-1] if days[-1] > recent[0].date + _OVERLAP else None
+        if misdated or not set(recent) <= set(rows):
+            rows = _save(path, table, [*(row for row in rows if row.date != misdated), *recent])
+        if complete.exists() and complete.read_bytes() == _COMPLETE:
             return
     complete.unlink(missing_ok=True)
-    for page in _pages(olinda, table, until=min((row.date for row in rows), default=None)):
-        rows = _save(path, [*rows, *page])
-        newest, oldest = rows[-1].date.year, rows[0].date.year
+    reached = min((row.date for row in rows if row.mean is not None), default=None)
+    for page in _pages(olinda, table, until=reached):
+        rows = _save(path, table, [*rows, *page])
+        newest, oldest = rows[-1].date.year, min(row.date for row in page or rows).year
         progress(f"Fetching {table.entity_set}", newest - oldest, newest - _FIRST_YEAR + 1)
     if rows:
-        write(complete, b"")
+        write(complete, _COMPLETE)
         progress(f"Fetching {table.entity_set}", 1, 1)
 
 
 def _pages(
-    olinda: Service, table: Table, since: dt.date | None = None, until: dt.date | None = None
+    olinda: Service, table: Survey, since: dt.date | None = None, until: dt.date | None = None
 ) -> Iterator[list[FocusRow]]:
     """Whole surveys, newest first.
 
@@ -94,36 +89,33 @@ def _pages(
         cut = page[-1].date if len(page) == _PAGE_ROWS else None
         if cut and cut == (until or page[0].date):
             raise ServiceError(f"{table.entity_set} gave a whole page for {cut} alone")
-        yield [
-            FocusRow(row.indicator, row.reference, row.date, row.base, row.median, row.respondents)
-            for row in page
-            if row.date != cut and row.median is not None
-        ]
+        yield [FocusRow(**vars(row)) for row in page if row.date != cut and row.median is not None]
         if not cut:
             return
         until = cut
 
 
 def _page(
-    olinda: Service, table: Table, since: dt.date | None, until: dt.date | None
+    olinda: Service, table: Survey, since: dt.date | None, until: dt.date | None
 ) -> list[_Row]:
     names = " or ".join(f"Indicador eq '{name}'" for name in table.indicators)
     bounds = [f"Data {test} '{day}'" for test, day in (("ge", since), ("le", until)) if day]
+    smoothed = [] if table.reference else [f"{SMOOTHED} eq 'S'"]
     query = {
         "$format": "json",
-        "$filter": " and ".join([f"({names})", *bounds]),
-        "$select": ",".join([*focus_columns(table.file), RESPONDENTS]),
+        "$filter": " and ".join([f"({names})", *smoothed, *bounds]),
+        "$select": ",".join([*focus_columns(table), *FOCUS_STATISTICS]),
         "$orderby": "Data desc",
         "$top": _PAGE_ROWS,
     }
     return olinda.json(f"{ODATA}/{table.entity_set}", query, _Page).value
 
 
-def _save(path: Path, rows: Sequence[FocusRow]) -> list[FocusRow]:
+def _save(path: Path, table: Survey, rows: Sequence[FocusRow]) -> list[FocusRow]:
     kept = thin(rows)
     write_csv(
         path,
-        [*focus_columns(path.name), RESPONDENTS],
+        [*focus_columns(table), *FOCUS_STATISTICS],
         ((row.indicator, _as_served(row.reference), *row[2:]) for row in kept),
     )
     return kept
@@ -145,5 +137,7 @@ def thin(rows: Iterable[FocusRow]) -> list[FocusRow]:
 
 
 def _as_served(reference: str) -> str:
+    if reference == TWELVE_MONTHS:
+        return "S"
     year, _, quarter = reference.partition("Q")
     return f"{quarter}/{year}" if quarter else year

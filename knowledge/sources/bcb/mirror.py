@@ -10,24 +10,41 @@ from knowledge.progress import Progress, silent
 from knowledge.reply import DocumentKind
 from knowledge.sources.bcb.documents import Shelf
 from knowledge.sources.bcb.files import write
-from knowledge.sources.bcb.focus import TABLES, fetch_focus
+from knowledge.sources.bcb.focus import fetch_focus
 from knowledge.sources.bcb.meetings import fetch_calendar, fetch_selic
+from knowledge.sources.bcb.prices import fetch_prices
 from knowledge.sources.bcb.service import Service, ServiceError, new_client
-from knowledge.sources.folder import FolderSource
+from knowledge.sources.folder import PUBLIC_SITE, FolderSource
+from knowledge.sources.series import SURVEYS
 from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, Part, Reading
 
 _FORMAT = b"1\n"
 _KINDS: dict[Part, DocumentKind] = {part: kind for kind, part in DOCUMENT_PARTS.items()}
+_PUBLIC_SGS = "https://api.bcb.gov.br"
 _OTHER_SOURCES = "Try again, or use --source FOLDER, or --source sample for invented meetings."
 _FOCUS_PATIENCE = 6  # Olinda's pages are large, and it is slow to start them
 
 
+def sgs_beside(bcb_url: str) -> str:
+    """SGS has a host of its own, but whatever stands in for the site stands in for it too."""
+    return _PUBLIC_SGS if bcb_url.rstrip("/") == PUBLIC_SITE else bcb_url
+
+
 class Mirror:
-    def __init__(self, path: Path, bcb_url: str, focus_url: str, *, timeout: float = 10) -> None:
+    def __init__(
+        self,
+        path: Path,
+        bcb_url: str,
+        focus_url: str,
+        sgs_url: str | None = None,
+        *,
+        timeout: float = 10,
+    ) -> None:
         self._path = path
         self._folder = FolderSource(path)
         self._bcb_url = bcb_url
         self._focus_url = focus_url
+        self._sgs_url = sgs_url or sgs_beside(bcb_url)
         self._timeout = timeout
 
     def fingerprint(self) -> str:
@@ -50,11 +67,13 @@ class Mirror:
         with new_client() as client:
             site = Service(client, self._bcb_url, self._timeout)
             olinda = Service(client, self._focus_url, self._timeout * _FOCUS_PATIENCE)
+            services = {survey.part: olinda for survey in SURVEYS}
+            services["prices"] = Service(client, self._sgs_url, self._timeout)
             for part in (part for part in ALL_PARTS if part in parts):
                 try:
                     # A lock for each part, so that a long download never delays a poll.
                     with FileLock(self._path / f".{part}.lock"):
-                        self._fetch(part, olinda if part == "focus" else site, sweep, progress)
+                        self._fetch(part, services.get(part, site), sweep, progress)
                 except ServiceError as error:
                     if not self._folder.read().snapshot.documents:
                         raise CopomError(
@@ -74,13 +93,15 @@ class Mirror:
             fetch_selic(service, self._path, on_file)
         elif part == "calendar":
             fetch_calendar(service, self._path, on_file)
+        elif part == "prices":
+            fetch_prices(service, self._path, on_file)
         else:
-            for table in TABLES:
-                rows = self._folder.focus_rows(table.file)
-                fetch_focus(service, table, self._path / "focus" / table.file, rows, progress)
+            for survey in (survey for survey in SURVEYS if survey.part == part):
+                rows = self._folder.focus_rows(survey)
+                fetch_focus(service, survey, self._path / survey.file, rows, progress)
 
     def _prepare(self) -> None:
-        for folder in (*_KINDS, "focus"):
+        for folder in (*_KINDS, "focus", "series"):
             (self._path / folder).mkdir(parents=True, exist_ok=True)
         marker = self._path / "format"
         with FileLock(self._path / ".format.lock"):

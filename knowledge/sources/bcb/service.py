@@ -17,13 +17,17 @@ from tenacity import (
 )
 
 from knowledge.errors import CopomError
+from knowledge.sources.folder import PUBLIC_SITE
 from knowledge.sources.items import first_problem
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
-# The site's firewall is reported to want an agent that starts like a browser's.
-_USER_AGENT = "Mozilla/5.0 (compatible; copom)"
+# The site's firewall is reported to want these, with an agent that starts like a browser's.
+_HEADERS = {
+    "User-Agent": "Mozilla/5.0 (compatible; copom)",
+    "Referer": f"{PUBLIC_SITE}/",
+}
 _CONNECT_SECONDS = 3.0
 _LONGEST_PAUSE = 0.5
 _ATTEMPTS = 3
@@ -56,7 +60,7 @@ class Service:
 
         # Olinda refuses "+" for a space, and may refuse "%24" for "$".
         encoded = urlencode(query, quote_via=quote, safe="$,'()")
-        return self._get(f"{path}?{encoded}" if query else path, parse)
+        return self._get(f"{path}?{encoded}" if query else path, "application/json", parse)
 
     def pdf(self, url: str) -> bytes:
         """Only the address's path is used, so a reply can't send us to another host."""
@@ -70,24 +74,24 @@ class Service:
             path = httpx2.URL(url).raw_path.decode()
         except httpx2.InvalidURL:
             raise ServiceError(f"{url!r} is not the address of a PDF") from None
-        return self._get(path, parse)
+        return self._get(path, "application/pdf", parse)
 
-    def _get(self, target: str, parse: Callable[[bytes], T]) -> T:
+    def _get(self, target: str, accept: str, parse: Callable[[bytes], T]) -> T:
         retrying = Retrying(
             retry=retry_if_exception(_may_pass),
             stop=stop_after_attempt(_ATTEMPTS) | stop_after_delay(1.5 * self._timeout),
             wait=wait_exponential(multiplier=_FIRST_BACKOFF),
             reraise=True,
         )
-        reply: T = retrying(self._attempt, f"{self._url}/{target.lstrip('/')}", parse)
+        reply: T = retrying(self._attempt, f"{self._url}/{target.lstrip('/')}", accept, parse)
         return reply
 
-    def _attempt(self, url: str, parse: Callable[[bytes], T]) -> T:
+    def _attempt(self, url: str, accept: str, parse: Callable[[bytes], T]) -> T:
         name = url.partition("?")[0]
         time.sleep(max(0.0, self._rested_at - time.monotonic()))
         start = time.monotonic()
         try:
-            return parse(self._download(url, deadline=start + self._timeout))
+            return parse(self._download(url, accept, deadline=start + self._timeout))
         except httpx2.HTTPStatusError as error:
             status = error.response.status_code
             raise ServiceError(f"{name} answered HTTP {status}", status) from None
@@ -101,9 +105,10 @@ class Service:
             now = time.monotonic()
             self._rested_at = now + min(now - start, _LONGEST_PAUSE)
 
-    def _download(self, url: str, deadline: float) -> bytes:
+    def _download(self, url: str, accept: str, deadline: float) -> bytes:
         timeout = httpx2.Timeout(self._timeout, connect=_CONNECT_SECONDS)
-        with self._client.stream("GET", url, timeout=timeout) as response:
+        headers = {"Accept": accept}
+        with self._client.stream("GET", url, headers=headers, timeout=timeout) as response:
             response.raise_for_status()
             body = bytearray()
             for chunk in response.iter_bytes():
@@ -115,7 +120,7 @@ class Service:
 
 
 def new_client() -> httpx2.Client:
-    return httpx2.Client(headers={"User-Agent": _USER_AGENT}, follow_redirects=True)
+    return httpx2.Client(headers=_HEADERS, follow_redirects=True)
 
 
 def _may_pass(error: BaseException) -> bool:

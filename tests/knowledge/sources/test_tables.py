@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge.errors import CopomError
+from knowledge.sources.series import SURVEYS
 from knowledge.sources.snapshot import FocusRow, SelicMove
 from knowledge.sources.tables import read_calendar, read_focus, read_selic
 
@@ -67,7 +68,7 @@ def test_focus_leaves_out_other_indicators_and_rows_without_a_median(saved):
         "IGP-M,2031-08-01,2031,3.0,0\nIPCA,2031-08-01,2031,,0\nCAMBIO,2031-08-01,2032,4.6,1\n"
     )
     row = FocusRow("Câmbio", "2032", dt.date(2031, 8, 1), 1, 4.6, None)
-    assert read_focus(saved(text, "anuais.csv")) == [row]
+    assert read_focus(saved(text, "anuais.csv"), SURVEYS[1]) == [row]
 
 
 @given(st.dates(dt.date(1999, 1, 1)), st.integers(0, 9999), st.sampled_from(";\t"))

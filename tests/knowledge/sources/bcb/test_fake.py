@@ -6,6 +6,7 @@ from knowledge.sources.bcb.service import new_client
 from tests.fakes.bcb import ODATA
 
 SELIC = f"{ODATA}ExpectativasMercadoSelic?"
+JSON = {"Accept": "application/json"}
 
 
 @pytest.mark.parametrize(
@@ -21,4 +22,21 @@ SELIC = f"{ODATA}ExpectativasMercadoSelic?"
 )
 def test_focus_refuses_a_malformed_query(bcb, query, status):
     with new_client() as client:
-        assert client.get(bcb.url + SELIC + query).status_code == status
+        assert client.get(bcb.url + SELIC + query, headers=JSON).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "headers", "status"),
+    [
+        (2030, 2039, JSON, 200),
+        (2030, 2040, JSON, 406),
+        (2010, 2019, JSON, 404),
+        (2030, 2039, {}, 406),
+        (2030, 2039, JSON | {"Referer": ""}, 403),
+    ],
+)
+def test_sgs_keeps_its_limits_and_the_firewall_its_headers(bcb, first, last, headers, status):
+    query = f"formato=json&dataInicial=01/01/{first}&dataFinal=31/12/{last}"
+    with new_client() as client:
+        reply = client.get(f"{bcb.url}/dados/serie/bcdata.sgs.433/dados?{query}", headers=headers)
+    assert reply.status_code == status

@@ -27,7 +27,7 @@ def test_paging_loses_and_repeats_no_row(bcb, mirror, folder):
     mirror.refresh()
     assert max(row.date for row in surveys(mirror)) == dt.date(2031, 4, 28)
     bcb.release_focus()
-    assert mirror.refresh(["focus"]) == {}
+    assert mirror.refresh(["focus", "ipca_12m"]) == {}
     assert surveys(mirror) == sorted(read_folder(folder).focus)
 
 
@@ -65,3 +65,30 @@ def test_old_weeks_keep_their_last_survey_and_recent_ones_every_day():
     old = [row("2029-03-26"), thursday_before_a_holiday]
     recent = [row("2030-01-07"), row("2030-01-08"), row("2031-09-19")]
     assert thin(recent + old) == [thursday_before_a_holiday, *recent]
+
+
+@pytest.mark.usefixtures("small_pages")
+def test_a_mirror_without_the_dispersion_gains_it_for_its_whole_history(mirror, folder, tmp_path):
+    mirror.refresh()
+    path = tmp_path / "mirror/focus/selic.csv"
+    path.write_text("\n".join(line.rsplit(",", 4)[0] for line in path.read_text().splitlines()))
+    path.with_suffix(".complete").write_bytes(b"")
+    assert not any(row.mean for row in surveys(mirror))
+    assert mirror.refresh() == {}
+    assert surveys(mirror) == sorted(read_folder(folder).focus)
+
+
+def test_only_the_smoothed_twelve_months_are_kept(bcb, mirror):
+    served = bcb.focus["ExpectativasMercadoInflacao12Meses"]
+    served += [row | {"Suavizada": "N", "Mediana": 9.9} for row in served]
+    mirror.refresh()
+    assert [row.median for row in surveys(mirror) if row.reference == "12m"][-2:] == [3.66, 3.61]
+
+
+def test_a_misdated_survey_is_forgotten_when_the_service_corrects_it(bcb, mirror, folder):
+    last = bcb.focus["ExpectativasMercadoAnuais"][-1]
+    last["Data"] = "2032-09-19"
+    mirror.refresh()
+    last["Data"] = "2031-09-19"
+    assert mirror.refresh() == {}
+    assert surveys(mirror) == sorted(read_folder(folder).focus)

@@ -6,13 +6,14 @@ import pytest
 
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError
+from knowledge.sources.bcb.focus import thin
 from knowledge.sources.folder import read_folder
 from knowledge.sources.snapshot import ALL_PARTS
 from knowledge.sources.source import open_source
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.pdf import pdf_of
 
-BAD_REPLIES = ["down", "error", "busy", "html", "empty", "cut"]
+BAD_REPLIES = ["down", "error", "busy", "html", "empty", "unchanged", "cut"]
 
 
 def comparable(snapshot):
@@ -41,8 +42,10 @@ def test_the_mirror_equals_the_real_folder(real_folder, real_snapshot, open_mirr
     pdfs = {key: raw for key, raw in fetched.documents.items() if raw.format == "pdf"}
     texts = {key: real_snapshot.documents[key] for key in pdfs}
     assert sorted(key.meeting for key in pdfs) == list(range(200, 232))
+    weekly = thin(row for row in real_snapshot.focus if row.reference == "12m")
+    surveys = [row for row in real_snapshot.focus if row.reference != "12m"] + weekly
     assert comparable(replace(fetched, documents=fetched.documents | texts)) == comparable(
-        real_snapshot
+        replace(real_snapshot, focus=surveys)
     )
     for key in pdfs:
         from_pdf, from_text = parse_document(pdfs[key]), parse_document(texts[key])
@@ -55,7 +58,7 @@ def test_an_unchanged_service_costs_few_requests_and_changes_no_file(bcb, mirror
     bcb.requests.clear()
     assert mirror.refresh() == {}
     assert details(bcb) == [6, 5, 4, 6, 5, 4]
-    assert len(bcb.requests) == 14
+    assert len(bcb.requests) == 27
     assert mirror.fingerprint() == fingerprint
 
 
@@ -113,7 +116,7 @@ def test_another_meetings_document_is_not_filed(bcb, mirror):
     assert ("ata", 3) not in mirror.read().snapshot.documents
 
 
-@pytest.mark.parametrize("part", ["atas", "selic", "calendar", "focus"])
+@pytest.mark.parametrize("part", ["atas", "selic", "calendar", "focus", "ipca_12m", "prices"])
 def test_a_part_that_is_down_holds_no_other_back(bcb, mirror, part):
     bcb.withhold(6)
     mirror.refresh()

@@ -13,6 +13,7 @@ from bot.web.reading import anchors_of, neighbours_of, redline_paragraphs
 from bot.web.rendering import render, wording_for
 from bot.web.service import Asker, Serving
 from knowledge.changes.redline import redline
+from knowledge.changes.tables import marked_tables
 from knowledge.documents.model import Document
 from knowledge.errors import BadInputError, NotReadyError
 from knowledge.facts.corpus import Corpus
@@ -98,6 +99,7 @@ def redline_page(request: Request, corpus: Live, old: str = "", new: str = "") -
         new=after,
         kinds=[change.kind for change in changes],
         paragraphs=redline_paragraphs(changes),
+        tables=[(shown, marked_tables(before, shown)) for shown in (after, before)],
     )
 
 

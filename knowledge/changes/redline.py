@@ -10,6 +10,7 @@ from rapidfuzz.distance import LCSseq
 
 from knowledge.changes.words import content_words, diff_words, spelling, text_in
 from knowledge.documents.model import Document, Passage
+from knowledge.facts.decision import read_decision
 from knowledge.index.terms import terms
 from knowledge.reply import Run
 
@@ -59,7 +60,7 @@ class Change:
 def redline(old: Document, new: Document) -> list[Change]:
     """Every sentence of both, in the new one's order; a dropped one follows its old neighbour.
 
-    Tables are left out: their columns roll, so they are compared as facts, period by period.
+    Tables are left out: their columns roll, so they are compared period by period.
     """
     before, after = prose(old), prose(new)
     same, similar = _pair(before, after)
@@ -69,6 +70,7 @@ def redline(old: Document, new: Document) -> list[Change]:
         _rejoined(after, {j: before[i] for j, i in (same | similar).items()}),
     )
     same, similar = _pair(before, after)
+    similar |= _pair_decisions(before, after, taken=same | similar)
     successors = {i: j for j, i in (same | similar).items()}
 
     dropped_after: defaultdict[int, list[Change]] = defaultdict(list)
@@ -193,6 +195,21 @@ def _pair_similar(
             pairs[j] = i
             used.add(i)
     return pairs
+
+
+def _pair_decisions(
+    before: Sequence[Passage], after: Sequence[Passage], taken: dict[int, int]
+) -> dict[int, int]:
+    """The decision follows the decision, however differently the two are worded."""
+    old = (i for i in _deciding(before) if i not in taken.values())
+    new = (j for j in _deciding(after) if j not in taken)
+    return dict(zip(new, old, strict=False))
+
+
+def _deciding(passages: Sequence[Passage]) -> list[int]:
+    decision = read_decision(passages[0].document) if passages else None
+    stating = [sentence.passage.text for sentence in decision.sentences] if decision else []
+    return [n for n, passage in enumerate(passages) if passage.text in stating]
 
 
 def _likeness(one: Sequence[str], other: Sequence[str]) -> float:

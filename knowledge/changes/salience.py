@@ -7,6 +7,7 @@ from typing import Literal
 from knowledge.changes.redline import Change
 from knowledge.changes.words import signals, text_in
 from knowledge.documents.model import Passage
+from knowledge.index.terms import stem
 from knowledge.search.roles import roles_of
 from knowledge.text import fold
 
@@ -37,16 +38,27 @@ def topic_of(change: Change) -> Topic:
 
 def substance(change: Change) -> float:
     """Up to 1. A single word counts for most of it; punctuation and prepositions for little."""
-    words = [word for word in change.entered | change.left if not word[0].isdigit()]
     if change.kind == "dropped":
         return _DROPPED
-    if words:
-        return min(1, _ONE_WORD + _EACH_WORD * (len(words) - 1))
-    return _ONE_WORD if change.entered or change.left else _COSMETIC
+    if is_cosmetic(change):
+        return _COSMETIC
+    words = [word for word in change.entered | change.left if word[0].isalpha()]
+    return min(1, _ONE_WORD + _EACH_WORD * max(len(words) - 1, 0))
 
 
 def is_cosmetic(change: Change) -> bool:
-    return change.kind == "reworded" and substance(change) == _COSMETIC
+    """Only an accent, a mark, an inflection or a linking verb changed.
+
+    In guidance an inflection is the signal: "próximas reuniões" became "próxima reunião".
+    """
+    if change.kind != "reworded":
+        return False
+    root = str if topic_of(change) == "guidance" else stem
+    entered, left = (
+        {root(word.replace("-", "")) for word in words if not signals("light_verbs").match(word)}
+        for words in (change.entered, change.left)
+    )
+    return entered == left
 
 
 def salience(change: Change) -> float:

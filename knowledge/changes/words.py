@@ -9,8 +9,11 @@ from knowledge.reply import Run, Style
 from knowledge.text import fold
 from knowledge.wording import load
 
-_TOKEN = re.compile(r"\s*(?:\([ivx]{1,4}\)|\w+(?:(?:-|(?<=\d)[.,](?=\d))\w+)*%?|\S)")
-_TYPOGRAPHY = str.maketrans("“”‘’–—", "\"\"''--")
+_WORD = r"\w+(?:(?:-|(?<=\d)[.,/](?=\d))\w+)*"
+# A figure is one word, with its sign, its currency and its unit: "R$ 5,10/US$", "-0,4%".
+_FIGURE = rf"(?:(?:R\$/US\$|R\$|US\$) ?|[-+−])?(?=\d){_WORD}(?: ?%| ?/US\$|/barril)?"
+_TOKEN = re.compile(rf"\s*(?:\([ivx]{{1,4}}\)|{_FIGURE}|{_WORD}|\S)")
+_TYPOGRAPHY = str.maketrans("“”‘’–—", "\"\"''--", " ")
 _LONGEST_ISLAND = 2
 _LONG_EDIT = 6
 
@@ -19,13 +22,14 @@ _Edit = tuple[slice, slice]  # of the old tokens, and of the new
 
 def spelling(text: str) -> tuple[str, ...]:
     """The words and marks of a text, whatever its spacing and its style of quotes and dashes."""
-    return tuple(token.lstrip() for token in _tokens(text.translate(_TYPOGRAPHY)))
+    return tuple(token.translate(_TYPOGRAPHY) for token in _tokens(text))
 
 
 def content_words(text: str) -> list[str]:
     """The words that carry meaning, without case or accents."""
     fillers = _fillers()
-    return [word for word in spelling(fold(text)) if word[0].isalnum() and word not in fillers]
+    words = map(fold, spelling(text))
+    return [word for word in words if any(map(str.isalnum, word)) and word not in fillers]
 
 
 def text_in(runs: Iterable[Run], *styles: Style) -> str:
@@ -105,8 +109,23 @@ def _marked(tokens: Sequence[str], style: Style, *, apart: bool = False) -> Iter
 
 @cache
 def signals(name: str) -> re.Pattern[str]:
-    """A list of signals.toml as one pattern. After a hyphen, "se" is a pronoun and not "if"."""
-    return re.compile(rf"(?<![\w-])(?:{'|'.join(load('signals')[name])})")
+    """A list of signals.toml as one pattern."""
+    return _any_of(load("signals")[name])
+
+
+def cues_in(text: str) -> list[str]:
+    folded = fold(text)
+    return [name for name, pattern in _cues().items() if pattern.search(folded)]
+
+
+@cache
+def _cues() -> dict[str, re.Pattern[str]]:
+    return {name: _any_of(patterns) for name, patterns in load("signals")["cues"].items()}
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """From the start of a word. After a hyphen, "se" is a pronoun and not "if"."""
+    return re.compile(rf"(?<![\w-])(?:{'|'.join(patterns)})")
 
 
 @cache

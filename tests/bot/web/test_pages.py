@@ -82,6 +82,12 @@ def test_a_redline_without_its_deletions_is_the_new_document(client, sample_corp
     assert "".join(texts(page, ".document p")).replace(" ", "") == expected.replace(" ", "")
 
 
+def test_a_redline_marks_the_table_cells_that_changed(client):
+    page = parsed(client.get("/redline", params={"old": "comunicado-5", "new": "comunicado-6"}))
+    assert page.css("td del")
+    assert page.css("td ins")
+
+
 def test_markup_in_a_question_or_a_reply_stays_text(client, desk):
     markup = '"><u>x</u>'
     source = Citation(document="focus", meeting=1, quote="", url=markup, label=markup, tag=markup)

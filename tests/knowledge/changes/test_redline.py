@@ -1,11 +1,15 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge.changes.redline import prose, redline
+from knowledge.changes.tables import marked_tables
 from knowledge.changes.words import diff_words, spelling, text_in
+from knowledge.documents.model import Paragraph
+from knowledge.reply import Line, plain_text
 from tests.fakes.prose import document
 
 WORDS = [
@@ -127,3 +131,39 @@ def test_edits_around_a_lone_preposition_read_as_one():
         ("dropped", "alta de preços"),
         ("added", "queda de juros"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("R$3,25/US$", "R$3,30/US$"), ("R$/US$ 3,60", "R$/US$ 3,70"), ("-4,0%", "4,0 %")],
+)
+def test_a_figure_stays_whole_with_its_sign_and_unit(old, new):
+    assert marks(f"Parte de {old} hoje.", f"Parte de {new} hoje.") == [
+        ("dropped", old),
+        ("added", new),
+    ]
+
+
+def test_the_spacing_inside_a_figure_is_no_change():
+    assert marks("Parte de R$5,10/US$.", "Parte de R$ 5,10 /US$.") == []
+
+
+def test_the_decision_pairs_with_the_decision_in_whatever_words():
+    old = "Depois de ouvir os bancos sobre a safra, o Copom decidiu manter a taxa Selic em 9% a.a."
+    new = "O Comitê resolveu elevar os juros básicos, a Selic, para 9,50%, e vê nisso um bom freio."
+    (change,) = changes([old], [new])
+    assert (change.kind, change.before.text) == ("reworded", old)
+
+
+def test_table_cells_are_compared_by_period_though_the_columns_rolled():
+    def with_table(meeting, *rows):
+        unit = Paragraph(0, 1, "Tabela 1", "table", ("Variação (%)",))
+        table = Paragraph(1, 2, "Tabela 1", "table", tuple(map(" | ".join, rows)), rows)
+        return replace(document("ata", meeting), paragraphs=(unit, table))
+
+    old = with_table(1, ("Índice", "2031", "4º tri 2032"), ("IPCA", "5,0", "3,7"))
+    new = with_table(2, ("Índice", "2031", "2032", "1º tri 2033"), ("IPCA", "5,0", "3,8", "3,2"))
+    (table,) = marked_tables(old, new)
+    assert table.captions == ("Variação (%)",)
+    cells = [plain_text(Line(runs=cell)).strip() for cell in table.rows[1]]
+    assert cells == ["IPCA", "5,0", "[-3,7-] [+3,8+]", "[+3,2+]"]

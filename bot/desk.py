@@ -64,7 +64,10 @@ class Desk:
 
     def digest(self, argument: str = "", document: DocumentKind | None = None) -> Reply:
         """Of several meetings, the last one's."""
-        return self.digests(argument, document)[-1]
+        return self._traced(
+            f"digest {argument}",
+            lambda: self._commands().digests(argument, document, only_last=True),
+        )[0]
 
     def digests(self, argument: str, document: DocumentKind | None) -> list[Reply]:
         return self._traced(

@@ -14,14 +14,17 @@ from bot.slack.api import SlackApi, SlackRefusedError
 from bot.telemetry import environment
 from bot.telemetry.export import accepts_spans
 from bot.web.access import is_loopback
+from bot.wiring import anthropic_client
 from evals.cases import read_cases
 from knowledge.errors import CopomError
+from knowledge.index import models, store
 from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.focus import ODATA
 from knowledge.sources.bcb.service import Service, new_client
 from knowledge.sources.series import SURVEYS
 from knowledge.sources.source import open_source
-from knowledge.writers.claude.client import Deadline, ModelError, connect, send
+from knowledge.storage import check_file
+from knowledge.writers.claude.client import Deadline, ModelError, send
 
 SCOPES = frozenset(
     {
@@ -65,6 +68,10 @@ def diagnose(settings: Settings) -> list[Finding]:
     """Nothing is changed or posted, so this can run beside `serve`."""
     return [
         _check("Settings", partial(_consistent, settings), "Correct COPOM_GOLDEN_FILE."),
+        _check(
+            "Stored state", partial(_state, settings), "docs/operations.md says what each holds."
+        ),
+        *(_model(settings, model) for model in (settings.embedding_model, settings.rerank_model)),
         *_slack(settings),
         *_anthropic(settings),
         _qdrant(settings),
@@ -95,6 +102,29 @@ def _consistent(settings: Settings) -> str:
     if settings.golden_file:
         read_cases(settings.golden_file)
     return f"the state is in {settings.data_dir}."
+
+
+def _state(settings: Settings) -> str:
+    files = sorted(settings.data_dir.glob("*.sqlite3")) + sorted(
+        settings.data_dir.glob("*/*.sqlite3")
+    )
+    for path in files:
+        check_file(path)
+    return f"{len(files)} SQLite files are sound."
+
+
+def _model(settings: Settings, model: str) -> Finding:
+    name = f"Model {model}"
+    match models.is_sound(model, settings.cache_dir):
+        case None:
+            return Finding(name, "skipped", "it is fetched when it is first needed.")
+        case True:
+            return Finding(name, "ok", "it loads.")
+        case False:
+            fix = (
+                "Start `copom serve`, which makes a cached model again; restore a folder of yours."
+            )
+            return Finding(name, "failed", "its files are damaged.", fix)
 
 
 def _slack(settings: Settings) -> list[Finding]:
@@ -153,10 +183,8 @@ def _membership(api: SlackApi, channel: str) -> str:
 
 
 def _anthropic(settings: Settings) -> list[Finding]:
-    if settings.anthropic_api_key is None:
+    if (client := anthropic_client(settings)) is None:
         return [Finding("Anthropic", "skipped", "there is no key, so answers are extractive.")]
-    base_url = str(settings.anthropic_base_url) if settings.anthropic_base_url else None
-    client = connect(settings.anthropic_api_key.get_secret_value(), base_url)
 
     def probe(variable: str, model: str) -> str:
         """Only a real request, here of a few tokens, shows that the account has credit."""
@@ -176,24 +204,21 @@ def _anthropic(settings: Settings) -> list[Finding]:
             raise _FaultError(str(error), fixes.get(error.reason, _CHECK_NETWORK)) from None
         return "it answers."
 
-    models = {"COPOM_MODEL": settings.model, "COPOM_JUDGE_MODEL": settings.judge_model}
+    chosen = {"COPOM_MODEL": settings.model, "COPOM_JUDGE_MODEL": settings.judge_model}
     with client:
         return [
             _check(f"Anthropic {model}", partial(probe, variable, model), _CHECK_NETWORK)
-            for variable, model in models.items()
+            for variable, model in chosen.items()
         ]
 
 
 def _qdrant(settings: Settings) -> Finding:
-    if settings.qdrant_url is None:
+    if (url := settings.qdrant_url) is None:
         return Finding("Qdrant", "skipped", "it is embedded; `copom status` shows what is live.")
 
     def probe() -> str:
-        from qdrant_client import QdrantClient
-
         key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
-        url = str(settings.qdrant_url)
-        client = QdrantClient(url, api_key=key, timeout=_TIMEOUT_SECONDS, check_compatibility=False)
+        client = store.connect(url, key, _TIMEOUT_SECONDS)
         try:
             with closing(client):
                 return f"the server has {len(client.get_collections().collections)} collections."

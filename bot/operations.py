@@ -1,7 +1,8 @@
 """What each command does, in whichever process holds the data folder."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from bot import wiring
@@ -13,15 +14,18 @@ from evals.cases import Case, load_cases
 from evals.run import evaluate
 from knowledge.errors import CopomError, NotReadyError
 from knowledge.index.encoders import Encoders
+from knowledge.index.generation import Generation
 from knowledge.progress import Progress
 from knowledge.reply import DocumentKind
+from knowledge.sources.snapshot import Snapshot
 
 
 def operate(services: Services, request: Request, progress: Progress) -> Output:
     serving = services.settings.source
     if request.source not in (None, serving):
         raise CopomError(f"`copom serve` is running on the source {serving}: drop --source.")
-    operation: Callable[..., Output] = getattr(Operations(services, progress), request.operation)
+    operations = Operations(services, progress, source_named=request.source is not None)
+    operation: Callable[..., Output] = getattr(operations, request.operation)
     return operation(**request.arguments)
 
 
@@ -29,6 +33,7 @@ def operate(services: Services, request: Request, progress: Progress) -> Output:
 class Operations:
     services: Services
     progress: Progress
+    source_named: bool
 
     def ask(self, question: str, history: list[str]) -> Output:
         desk = self._desk()
@@ -96,9 +101,32 @@ class Operations:
         """The desk, once there is a generation for it to answer from."""
         desk = self.services.desk
         try:
-            if not desk.generation().outdated:
-                return desk
+            live = desk.generation()
         except NotReadyError:
-            pass
-        self.services.reindexer.ensure_live(self.progress)
+            live = None
+        if live is None or live.outdated:
+            live = self.services.reindexer.ensure_live(self.progress)
+        if self.source_named:
+            self._check_source(live)
         return desk
+
+    def _check_source(self, live: Generation) -> None:
+        """Data other than those that the user named must not answer in their place."""
+        named, built_from = self.services.settings.source, live.manifest.source
+        if named == built_from:
+            return
+        with suppress(CopomError):
+            if _same(self.services.source.read().snapshot, live.snapshot()):
+                return  # a copy, or the same folder moved
+        raise CopomError(
+            f"The index was built from {built_from or 'other data'}, not from {named}: "
+            f"run `copom reindex --source {named}`, or use another COPOM_DATA_DIR."
+        )
+
+
+def _same(one: Snapshot, other: Snapshot) -> bool:
+    def contents(snapshot: Snapshot) -> list[object]:
+        parts = (getattr(snapshot, field.name) for field in fields(snapshot))
+        return [list(part) if isinstance(part, Sequence) else part for part in parts]
+
+    return contents(one) == contents(other)

@@ -16,6 +16,7 @@ from bot.web.app import create_app
 from bot.web.server import WebServer
 from bot.web.service import BuildStatus
 from bot.wiring import Services, open_services
+from evals.cases import read_cases
 from jobs.schedule import Schedule
 from knowledge.errors import CopomError, NotReadyError
 
@@ -29,6 +30,11 @@ def run(settings: Settings) -> None:
     if control.running_serve(settings.data_dir):
         raise CopomError(f"`copom serve` is already running on {settings.data_dir}.")
     claim_data_folder(settings)
+    if settings.golden_file:  # else the first to miss it would be the gate, on decision night
+        try:
+            read_cases(settings.golden_file)
+        except CopomError as error:
+            raise CopomError(f"COPOM_GOLDEN_FILE: {error}") from None
     try:
         with open_services(settings) as services, serving(services):
             threading.Event().wait()

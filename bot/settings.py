@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
+from charset_normalizer import from_bytes
 from platformdirs import user_cache_path, user_data_path
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     HttpUrl,
@@ -24,6 +26,15 @@ def _split(value: object) -> object:
     return value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else value
 
 
+def _checked_url(url: str) -> str:
+    try:
+        HttpUrl(url)
+    except ValidationError:
+        raise ValueError("must be a URL that starts with http:// or https://") from None
+    return url
+
+
+UrlAsTyped = Annotated[str, AfterValidator(_checked_url)]  # HttpUrl would drop a ":443"
 Channels = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 
 
@@ -31,7 +42,6 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="COPOM_",
         env_file=".env",
-        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
         frozen=True,
@@ -48,7 +58,7 @@ class Settings(BaseSettings):
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    qdrant_url: HttpUrl | None = None
+    qdrant_url: UrlAsTyped | None = None
     qdrant_api_key: SecretStr | None = None
 
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
@@ -99,11 +109,24 @@ class Settings(BaseSettings):
         return path and path.expanduser().resolve()
 
 
+def env_file_encoding() -> str:
+    """As Notepad or PowerShell may have saved it."""
+    path = Path(str(Settings.model_config["env_file"]))
+    try:
+        content = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise CopomError(f"{path.resolve()}: {error.strerror}.") from None
+    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if found is None or "\0" in str(found):
+        raise CopomError(f"{path.resolve()} can't be read as text: save it as UTF-8.")
+    return "utf-8-sig" if found.encoding == "utf_8" else found.encoding
+
+
 def load_settings(**overrides: object) -> Settings:
     """Read the settings, with the command line's options on top."""
     given = {name: value for name, value in overrides.items() if value is not None}
     try:
-        return Settings(**given)  # type: ignore[arg-type]
+        return Settings(_env_file_encoding=env_file_encoding(), **given)  # type: ignore[arg-type]
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

@@ -22,7 +22,7 @@ from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.reply import Citation
-from knowledge.sources.source import open_source
+from knowledge.sources.source import Source, open_source
 from knowledge.writers.answer import Writer
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ JUDGE_SAMPLES = 3
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    source: Source
     desk: Desk
     reindexer: Reindexer
     telemetry: Telemetry
@@ -70,10 +71,10 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         )
         stack.callback(reindexer.close)
         desk = Desk(generations, reindexer, telemetry, writer, link)
-        yield Services(settings, desk, reindexer, telemetry, writer)
+        yield Services(settings, source, desk, reindexer, telemetry, writer)
 
 
-def _anthropic(settings: Settings) -> "Anthropic | None":
+def anthropic_client(settings: Settings) -> "Anthropic | None":
     if settings.anthropic_api_key is None:
         return None
     from knowledge.writers.claude.client import connect
@@ -83,7 +84,7 @@ def _anthropic(settings: Settings) -> "Anthropic | None":
 
 
 def judge(settings: Settings, samples: int) -> "Judge | None":
-    if (client := _anthropic(settings)) is None:
+    if (client := anthropic_client(settings)) is None:
         return None
     from evals.judge import Judge
 
@@ -91,7 +92,7 @@ def judge(settings: Settings, samples: int) -> "Judge | None":
 
 
 def query_expansion(settings: Settings) -> Callable[[str], str] | None:
-    if (client := _anthropic(settings)) is None:
+    if (client := anthropic_client(settings)) is None:
         return None
     from knowledge.writers.claude.expansion import expand_query
 
@@ -103,14 +104,14 @@ def _generations(settings: Settings, encoders: Encoders) -> Generations:
     return Generations(
         settings.data_dir,
         encoders,
-        qdrant_url=str(settings.qdrant_url) if settings.qdrant_url else None,
+        qdrant_url=settings.qdrant_url,
         qdrant_api_key=key.get_secret_value() if key else None,
-        sample=settings.source == "sample",
+        source=settings.source,
     )
 
 
 def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":
-    if (client := _anthropic(settings)) is None:
+    if (client := anthropic_client(settings)) is None:
         return None
     from knowledge.writers.claude.limits import Limits
     from knowledge.writers.claude.writer import ClaudeWriter

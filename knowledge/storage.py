@@ -3,12 +3,17 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from knowledge.errors import CopomError
+
+
+class DamagedFileError(CopomError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged: restore it from a backup, or delete it.")
 
 
 class Database:
@@ -17,20 +22,27 @@ class Database:
     A released migration is never edited: a change of format appends another.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[str]) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    def __init__(self, path: Path, migrations: Sequence[str], *, verify: bool = True) -> None:
+        """`verify` reads the whole file, so that damage shows now and not on decision night."""
         self._lock = threading.RLock()
-        self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
-        self._connection.row_factory = sqlite3.Row
-        # SQLite doesn't make a process wait while another is creating the file.
-        with FileLock(f"{path}.lock"):
-            self._migrate(path, migrations)
+        with _failing_plainly(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # SQLite doesn't make a process wait while another is creating the file.
+            with FileLock(f"{path}.lock"), ExitStack() as on_failure:
+                self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
+                on_failure.callback(self.close)
+                self._connection.row_factory = sqlite3.Row
+                with suppress(PermissionError):  # it is another user's
+                    path.chmod(0o600)  # before the log is made, which takes the same mode
+                if verify:
+                    check_file(path)
+                self._migrate(path, migrations)
+                on_failure.pop_all()
 
     def _migrate(self, path: Path, migrations: Sequence[str]) -> None:
         self._connection.execute("PRAGMA journal_mode = WAL")
         (found,) = self._connection.execute("PRAGMA user_version").fetchone()
         if found > len(migrations):
-            self.close()
             raise CopomError(f"{path} was written by a newer copom (format {found}): upgrade.")
         for version, script in enumerate(migrations[found:], start=found + 1):
             self._connection.executescript(
@@ -45,3 +57,19 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+
+def check_file(path: Path) -> None:
+    with _failing_plainly(path), closing(sqlite3.connect(path, timeout=30)) as connection:
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise DamagedFileError(path)
+
+
+@contextmanager
+def _failing_plainly(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        raise CopomError(f"Can't use {path}: {error}.") from error
+    except sqlite3.DatabaseError as error:
+        raise DamagedFileError(path) from error

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 
-from bot.settings import Settings
+from bot.settings import Settings, env_file_encoding
 from knowledge.errors import CopomError
 
 Signal = Literal["traces", "metrics"]
@@ -15,7 +15,7 @@ Signal = Literal["traces", "metrics"]
 def prepare() -> None:
     """Make the environment, which is all that the SDK reads, say what the operator meant."""
     if env_file := Settings.model_config["env_file"]:
-        for name, value in dotenv_values(str(env_file), encoding="utf-8-sig").items():
+        for name, value in dotenv_values(str(env_file), encoding=env_file_encoding()).items():
             if name.startswith("OTEL_") and value:
                 os.environ.setdefault(name, value)
     os.environ.setdefault("OTEL_SERVICE_NAME", "copom")

@@ -14,6 +14,9 @@ from fastapi.security import HTTPBearer
 
 _BEARER = HTTPBearer(auto_error=False, description="COPOM_API_TOKEN, when it is set.")
 
+# A proxy on this machine makes every visitor look local, but for these.
+_PROXY_HEADERS = ("x-forwarded-", "forwarded", "x-real-ip", "via", "cf-connecting-ip")
+
 
 def is_loopback(host: str) -> bool:
     try:
@@ -38,7 +41,8 @@ class Access:
     async def member(self, request: Request, _: Annotated[object, Depends(_BEARER)]) -> None:
         """Whoever has the token or, if there is none, is on this machine."""
         if not self._token:
-            if not is_loopback(_host_of(request)):
+            proxied = any(name.startswith(_PROXY_HEADERS) for name in request.headers)
+            if proxied or not is_loopback(_host_of(request)):
                 raise HTTPException(HTTPStatus.FORBIDDEN, "Set COPOM_API_TOKEN to ask from afar.")
         elif not secrets.compare_digest(_credential_of(request), self._token.encode()):
             raise HTTPException(

@@ -52,6 +52,7 @@ class Manifest(Value):
     dimensions: int
     code: str  # a hash of the parser and the tokeniser
     invented: bool
+    source: str = ""  # "bcb", "sample" or a folder; 0.1.0 did not record it
     entries: tuple[Entry, ...]
     selic: tuple[SelicMove, ...]
     calendar: dict[int, dt.date]

@@ -53,6 +53,7 @@ def write_generation(
     parent: Archive | None,
     dense_from: int,
     progress: Progress,
+    source: str,
 ) -> None:
     """Write the archive. Meetings before `dense_from` get only vectors that cost nothing."""
     checksums = {key: checksum(raw) for key, raw in sorted(snapshot.documents.items())}
@@ -95,6 +96,7 @@ def write_generation(
                 dimensions=dimensions or len(encoders.embed_query("Copom")),
                 code=code_key(),
                 invented=snapshot.invented,
+                source=source,
                 entries=tuple(entries),
                 selic=tuple(snapshot.selic),
                 calendar=dict(snapshot.calendar),

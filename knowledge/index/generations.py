@@ -30,10 +30,11 @@ class Generations:
         *,
         qdrant_url: str | None = None,
         qdrant_api_key: str | None = None,
-        sample: bool = False,
+        source: str = "",
     ) -> None:
-        self.folder = data_dir / ("sample-index" if sample else "index")
-        self.encoders = encoders
+        """`source` names where new generations' data come from."""
+        self.folder = data_dir / ("sample-index" if source == "sample" else "index")
+        self.encoders, self._source = encoders, source
         self._archives = self.folder / "generations"
         self._store = Store(self.folder / "qdrant", qdrant_url, qdrant_api_key)
         self._lock = threading.Lock()
@@ -94,6 +95,7 @@ class Generations:
                 parent.archive if parent else None,
                 dense_from,
                 progress,
+                self._source,
             )
         except OSError as error:
             raise CopomError(f"Can't write a generation in {self.folder}: {error}.") from error

@@ -21,6 +21,7 @@ _KINDS: tuple[DocumentKind, ...] = get_args(DocumentKind)
 _POSITIONS = 100_000  # a point's id is its document's number times this, plus its position
 _DEPTH = 50  # the least that each vector contributes to the fusion
 _WIDEST = 1500  # the most that is fetched in place of a filter
+_TIE_BREAK = 0.005  # how much longer the last paragraph's vectors are than the first's
 _ENOUGH = 5  # hits in the scope, out of that, to do without the filter
 
 
@@ -122,11 +123,13 @@ class Index:
                     continue
                 span = slice(starts[row], starts[row + 1])
                 own = slice(sentence, sentence + len(paragraph.sentences))
+                # Repeated paragraphs would tie, and Qdrant orders ties by how it loaded them.
+                scale = 1 + _TIE_BREAK * row / self.size
                 yield Point(
                     id=_number(key) * _POSITIONS + paragraph.position,
                     document=_number(key),
-                    sparse=Sparse(terms[span].tolist(), weights[span].tolist()),
-                    dense=None if vectors is None else _direction(vectors[own]),
+                    sparse=Sparse(terms[span].tolist(), (weights[span] * scale).tolist()),
+                    dense=None if vectors is None else _direction(vectors[own], scale),
                 )
                 row, sentence = row + 1, own.stop
             progress("Indexing paragraphs", row, self.size)
@@ -136,8 +139,8 @@ def _number(document: DocumentId) -> int:
     return document.meeting * len(_KINDS) + _KINDS.index(document.kind)
 
 
-def _direction(sentences: NDArray[np.float32]) -> list[float] | None:
+def _direction(sentences: NDArray[np.float32], scale: float) -> list[float] | None:
     """A paragraph's vector is its sentences' mean: many paragraphs are too long to embed whole."""
     total = sentences.sum(axis=0)
     length = np.linalg.norm(total)
-    return (total / length).tolist() if length else None
+    return (total * (scale / length)).tolist() if length else None

@@ -2,7 +2,11 @@
 
 import hashlib
 import json
+import logging
+import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +16,8 @@ from knowledge.index.conversion import MODEL_FILE, convert_once
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
     from fastembed.rerank.cross_encoder import TextCrossEncoder
+
+log = logging.getLogger(__name__)
 
 Model = TypeVar("Model", "TextEmbedding", "TextCrossEncoder")
 
@@ -42,55 +48,84 @@ def cache_name(model: str) -> str:
 
 def load_embedder(model: str, cache_dir: Path) -> "TextEmbedding":
     from fastembed import TextEmbedding
-    from fastembed.common.model_description import PoolingType
 
-    if (folder := _onnx_folder(model, cache_dir)) is None:
-        return _load_listed(TextEmbedding, model, cache_dir)
-    size = json.loads((folder / "config.json").read_bytes())["hidden_size"]
-    return _load_folder(
-        TextEmbedding, folder, cache_dir, pooling=PoolingType.MEAN, normalization=True, dim=size
-    )
+    return _load(TextEmbedding, model, cache_dir)
 
 
 def load_reranker(model: str, cache_dir: Path) -> "TextCrossEncoder":
     from fastembed.rerank.cross_encoder import TextCrossEncoder
 
+    return _load(TextCrossEncoder, model, cache_dir)
+
+
+def is_sound(model: str, cache_dir: Path) -> bool | None:
+    """Whether the model's files load, changing nothing. None if they are yet to be fetched."""
+    from fastembed import TextEmbedding  # either kind reads the same files
+
+    folder = _onnx_folder(model, cache_dir)
+    if folder is None or not folder.exists():
+        return None
+    try:
+        _load_folder(TextEmbedding, folder, cache_dir)
+    except CopomError:
+        return False
+    return True
+
+
+def _load(kind: type[Model], model: str, cache_dir: Path) -> Model:
     if (folder := _onnx_folder(model, cache_dir)) is None:
-        return _load_listed(TextCrossEncoder, model, cache_dir)
-    return _load_folder(TextCrossEncoder, folder, cache_dir)
+        with _loading(model):
+            return _open(kind, model, cache_dir)
+    if folder == Path(model):
+        return _load_folder(kind, folder, cache_dir)
+    if folder.exists():
+        try:
+            return _load_folder(kind, folder, cache_dir)
+        except CopomError:
+            log.warning("The model in %s is damaged, and will be made again.", folder)
+            shutil.rmtree(folder, ignore_errors=True)
+    convert_once(model, folder)
+    return _load_folder(kind, folder, cache_dir)
 
 
 def _onnx_folder(model: str, cache_dir: Path) -> Path | None:
-    """Where the model is ready to load, or None if fetching it is fastembed's job."""
+    """Where the model is loaded from, or None if fetching it is fastembed's job."""
     if (Path(model) / MODEL_FILE).is_file():
         return Path(model)
     if model not in _CONVERTED and not Path(model).is_dir():
         return None
-    folder = cache_dir / "models" / cache_name(model)
-    convert_once(model, folder)
-    return folder
+    return cache_dir / "models" / cache_name(model)
 
 
-def _load_folder(kind: type[Model], folder: Path, cache_dir: Path, **description: Any) -> Model:
-    from fastembed.common.model_description import ModelSource
+def _load_folder(kind: type[Model], folder: Path, cache_dir: Path) -> Model:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
 
     name = f"copom/{_digest(identity(str(folder)))}"
-    with _registry_lock:
-        if name not in (known["model"] for known in kind.list_supported_models()):
-            kind.add_custom_model(
-                name, sources=ModelSource(hf=name), model_file=MODEL_FILE, **description
-            )
-    return _load_listed(kind, name, cache_dir, specific_model_path=str(folder))
+    description: dict[str, Any] = {"sources": ModelSource(hf=name), "model_file": MODEL_FILE}
+    with _loading(str(folder)):
+        if kind is TextEmbedding:
+            size = json.loads((folder / "config.json").read_bytes())["hidden_size"]
+            description |= {"pooling": PoolingType.MEAN, "normalization": True, "dim": size}
+        with _registry_lock:
+            if name not in (known["model"] for known in kind.list_supported_models()):
+                kind.add_custom_model(name, **description)
+        return _open(kind, name, cache_dir, specific_model_path=str(folder))
 
 
-def _load_listed(kind: type[Model], name: str, cache_dir: Path, **options: Any) -> Model:
+def _open(kind: type[Model], name: str, cache_dir: Path, **options: Any) -> Model:
+    # One thread a run: ONNX Runtime's own threads spin while they wait, and starve the bot's.
+    return kind(name, cache_dir=str(cache_dir / "fastembed"), threads=1, **options)
+
+
+@contextmanager
+def _loading(model: str) -> Iterator[None]:
     try:
-        # One thread a run: ONNX Runtime's own threads spin while they wait, and starve the bot's.
-        return kind(name, cache_dir=str(cache_dir / "fastembed"), threads=1, **options)
-    except ValueError as error:
+        yield
+    except Exception as error:  # ONNX Runtime's and the tokeniser's errors share no other base
         raise CopomError(
-            f"Could not load the model {name}: name a folder, or a model in fastembed's list that "
-            "can be downloaded, in COPOM_EMBEDDING_MODEL and COPOM_RERANK_MODEL."
+            f"Could not load the model {model} ({type(error).__name__}): name a sound folder, or a "
+            "model in fastembed's list, in COPOM_EMBEDDING_MODEL and COPOM_RERANK_MODEL."
         ) from error
 
 

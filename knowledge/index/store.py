@@ -9,8 +9,9 @@ import platform
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _BATCH = 256
+_TIMEOUT_SECONDS = 120  # on a busy server, making a collection outlasts the client's own 5
+_GLANCE_SECONDS = 3  # for the alias, on which every question waits
+_ALIAS_FRESH_SECONDS = 2
+_OUTAGE_PAUSE_SECONDS = 30
 _RRF_K = 60  # Qdrant's own default of 2 lets one list's first hit beat any agreement between both
 
 
@@ -49,33 +54,32 @@ class Store:
         owner = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]
         self._prefix = "copom-" if self.embedded else f"copom-{owner}-"
         self._alias = self._prefix + "live"
+        self._note = folder.with_name("last-alias")
         self._lock = threading.RLock()
         self._client: QdrantClient | None = None
+        self._glancing = threading.Lock()
+        self._last_seen: str | None = None  # a server's alias
+        self._next_glance = 0.0
 
     def live(self) -> str | None:
         """The generation that the alias names."""
         if self.embedded:
-            aliases: dict[str, str] = self._meta().get("aliases", {})
+            collection = self._meta().get("aliases", {}).get(self._alias)
         else:
-            with self._qdrant() as client:
-                aliases = {a.alias_name: a.collection_name for a in client.get_aliases().aliases}
-        collection = aliases.get(self._alias)
-        return collection and collection.removeprefix(self._prefix)
+            collection = self._alias_on_server()
+        return collection.removeprefix(self._prefix) if collection else None
 
     def make_live(self, generation: str) -> None:
         from qdrant_client import models
 
-        alias = models.CreateAlias(
-            collection_name=self._prefix + generation, alias_name=self._alias
-        )
-        old = models.DeleteAlias(alias_name=self._alias)
-        with self._lock, self._qdrant() as client:
-            client.update_collection_aliases(  # one batch is all or nothing
-                [
-                    models.DeleteAliasOperation(delete_alias=old),
-                    models.CreateAliasOperation(create_alias=alias),
-                ]
-            )
+        name = self._prefix + generation
+        alias = models.CreateAlias(collection_name=name, alias_name=self._alias)
+        with self._glancing, self._lock, self._qdrant() as client:
+            self._next_glance = 0
+            # This overwrites. A server would not make a deletion and a creation one step.
+            client.update_collection_aliases([models.CreateAliasOperation(create_alias=alias)])
+            if not self.embedded:
+                self._saw(name)
 
     def count(self, generation: str) -> int:
         name = self._prefix + generation
@@ -88,17 +92,17 @@ class Store:
         name = self._prefix + generation
         with self._lock, self._qdrant() as client:
             if not client.collection_exists(name):
-                # The vectors are unit length, and embedded Qdrant's cosine is ten times slower.
+                # The vectors are near unit length, and embedded cosine is ten times slower.
                 dense = models.VectorParams(size=dimensions, distance=models.Distance.DOT)
                 client.create_collection(
                     name,
                     vectors_config={"dense": dense},
                     sparse_vectors_config={"sparse": models.SparseVectorParams()},
                 )
-                if not self.embedded:
-                    client.create_payload_index(name, "document", models.PayloadSchemaType.INTEGER)
             if self.embedded:
                 _stop_syncing_each_point(client, name)
+            else:  # also where an earlier fill was cut short of this
+                client.create_payload_index(name, "document", models.PayloadSchemaType.INTEGER)
 
         def struct(point: Point) -> models.PointStruct:
             vector: dict[str, Any] = {"sparse": models.SparseVector(**point.sparse._asdict())}
@@ -128,12 +132,16 @@ class Store:
         if documents is not None:
             among = models.MatchAny(any=list(documents))
             scope = models.Filter(must=[models.FieldCondition(key="document", match=among)])
+        # A server's graph of neighbours is built at random, and would vary the replies.
+        exact = None if self.embedded else models.SearchParams(exact=True)
         queries = {"sparse": sparse and models.SparseVector(**sparse._asdict()), "dense": dense}
         with self._qdrant() as client:
             found = client.query_points(
                 self._prefix + generation,
                 prefetch=[
-                    models.Prefetch(query=query, using=name, filter=scope, limit=limit)
+                    models.Prefetch(
+                        query=query, using=name, filter=scope, params=exact, limit=limit
+                    )
                     for name, query in queries.items()
                     if query is not None
                 ],
@@ -141,7 +149,9 @@ class Store:
                 limit=limit,
                 with_payload=False,
             )
-        return [int(str(point.id)) for point in found.points]
+        # A server leaves the order of equal scores to chance.
+        ranked = sorted(((point.score, int(str(point.id))) for point in found.points), reverse=True)
+        return [point for _, point in ranked]
 
     def keep_only(self, generations: Collection[str]) -> None:
         """Drop every other collection of ours. With nothing to drop, Qdrant stays unopened."""
@@ -162,6 +172,38 @@ class Store:
                 self._client.close()
                 self._client = None
 
+    def _alias_on_server(self) -> str | None:
+        """While the server is down, the alias as last seen: only a wide search needs the server.
+
+        That is still true, since only the process that holds the data folder moves its alias.
+        """
+        with self._glancing:
+            if time.monotonic() < self._next_glance:
+                return self._last_seen
+            try:
+                glance = connect(str(self._url), self._api_key, _GLANCE_SECONDS)
+                with self._failing_plainly(), closing(glance):
+                    aliases = {
+                        a.alias_name: a.collection_name for a in glance.get_aliases().aliases
+                    }
+            except CopomError as error:
+                with suppress(OSError):
+                    self._last_seen = self._last_seen or self._note.read_text()
+                if not self._last_seen:
+                    raise
+                log.warning("%s", error)
+                self._next_glance = time.monotonic() + _OUTAGE_PAUSE_SECONDS
+            else:
+                self._saw(aliases.get(self._alias))
+            return self._last_seen
+
+    def _saw(self, collection: str | None) -> None:
+        if collection != self._last_seen:
+            with suppress(OSError):  # the note only serves a start during an outage
+                self._note.write_text(collection or "")
+        self._last_seen = collection
+        self._next_glance = time.monotonic() + _ALIAS_FRESH_SECONDS
+
     def _meta(self) -> dict[str, Any]:
         """Embedded Qdrant's own record of its collections and aliases, which it replaces whole.
 
@@ -175,12 +217,17 @@ class Store:
 
     @contextmanager
     def _qdrant(self) -> Iterator["QdrantClient"]:
-        from qdrant_client.http.exceptions import ApiException
-
-        try:
+        with self._failing_plainly():
             with self._lock:
                 client = self._client = self._client or self._open()
             yield client
+
+    @contextmanager
+    def _failing_plainly(self) -> Iterator[None]:
+        from qdrant_client.http.exceptions import ApiException
+
+        try:
+            yield
         except ApiException as error:
             raise CopomError(
                 f"Qdrant failed ({type(error).__name__}): "
@@ -192,8 +239,8 @@ class Store:
     def _open(self) -> "QdrantClient":
         from qdrant_client import QdrantClient
 
-        if not self.embedded:
-            return QdrantClient(self._url, api_key=self._api_key, check_compatibility=False)
+        if self._url:
+            return connect(self._url, self._api_key, _TIMEOUT_SECONDS)
         if self._meta().keys().isdisjoint({"collections", "aliases"}):
             shutil.rmtree(self._folder, ignore_errors=True)
         try:
@@ -203,6 +250,13 @@ class Store:
             log.warning("The vectors in %s are damaged, and will be restored", self._folder)
             shutil.rmtree(self._folder / "collection")
             return QdrantClient(path=str(self._folder))
+
+
+def connect(url: str, api_key: str | None, timeout: int) -> "QdrantClient":
+    """A client of the server. A URL that names no port means Qdrant's, 6333."""
+    from qdrant_client import QdrantClient
+
+    return QdrantClient(url, api_key=api_key, timeout=timeout, check_compatibility=False)
 
 
 def _stop_syncing_each_point(client: Any, collection: str) -> None:

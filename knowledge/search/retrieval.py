@@ -78,7 +78,7 @@ def _sparse(index: Index, concepts: Sequence[Concept]) -> dict[str, float]:
         for phrase, sureness in concept.phrases.items():
             share = importance * sureness / len(phrase) ** 0.3
             weights |= {term: max(share, weights.get(term, 0)) for term in phrase}
-    telling = sorted(weights, key=lambda term: -weights[term] * _term_rarity(index, term))
+    telling = sorted(weights, key=lambda term: (-weights[term] * _term_rarity(index, term), term))
     return {term: weights[term] for term in telling[:_MOST_TERMS]}
 
 

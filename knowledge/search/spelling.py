@@ -30,13 +30,13 @@ def corrected(word: str, known: Collection[str]) -> str:
 def phrases_for(word: str, vocabulary: Collection[str]) -> dict[Phrase, float]:
     """The word's term, its translation, its family ("câmbio", "cambial") or its right spelling."""
     if word[0].isdigit():
-        return dict.fromkeys(((number,) for number in _printed(word)), 1.0)
+        return dict.fromkeys(((number,) for number in sorted(_printed(word))), 1.0)
     roots = {stem(word), *_translations(word)}
     if len(stem(word)) >= _SHORTEST_WRONG_LETTER and not any(r in vocabulary for r in roots):
         roots.add(corrected(stem(word), vocabulary))
     long_roots = tuple(root[:_TELLING_PREFIX] for root in roots if len(root) >= _SHORTEST_ROOT)
     family = {(term,): _FAMILY for term in vocabulary if term.startswith(long_roots)}
-    return family | {(root,): 1.0 for root in roots}
+    return family | {(root,): 1.0 for root in sorted(roots)}
 
 
 def _translations(english: str) -> list[str]:

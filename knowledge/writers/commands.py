@@ -49,8 +49,11 @@ class Commands:
             "facts", argument, lambda q, tools: [tools.facts(m) for m in q.scope.meetings]
         )
 
-    def digests(self, argument: str, document: DocumentKind | None) -> list[Reply]:
+    def digests(
+        self, argument: str, document: DocumentKind | None, *, only_last: bool = False
+    ) -> list[Reply]:
         """Each meeting's digest, by default of its newest document."""
+        wanted = slice(-1 if only_last else 0, None)
 
         def digest(meeting: int, named: tuple[DocumentKind, ...], tools: Tools) -> Reply:
             kind = document or next(iter(named), tools.corpus.documents_of(meeting)[-1].kind)
@@ -59,7 +62,9 @@ class Commands:
         return self._run(
             "digest",
             argument,
-            lambda q, tools: [digest(m, q.scope.documents, tools) for m in q.scope.meetings],
+            lambda q, tools: [
+                digest(m, q.scope.documents, tools) for m in q.scope.meetings[wanted]
+            ],
         )
 
     def _run(

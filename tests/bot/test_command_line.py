@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import stat
@@ -14,6 +15,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from knowledge.sources.source import SAMPLE
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import FakeSlack
@@ -124,8 +126,25 @@ def test_a_second_serve_and_another_source_are_refused_in_a_line(served):
 
 
 def test_a_first_question_builds_the_index_and_prints_only_the_answer(tmp_path):
+    (tmp_path / "data").mkdir(mode=0o755)
     (reply,) = Terminal(tmp_path).json("--source", "sample", "ask", "qual", "a", "Selic?")
     assert "8,50%" in reply["text"]
+    assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
+
+
+def test_an_index_of_other_data_does_not_answer_for_the_named_source(tmp_path):
+    for name in ("first", "copy", "shorter"):
+        shutil.copytree(SAMPLE, tmp_path / name)
+    (tmp_path / "shorter" / "atas" / "006.json").unlink()
+    terminal = Terminal(tmp_path, COPOM_GATE_THRESHOLD="0")
+    assert terminal.json("facts", "--source", "first") == terminal.json("facts", "--source", "copy")
+    refused = terminal.run("facts", "--source", "shorter")
+    assert re.fullmatch("copom: The index was built from .*first, not .*\n", refused.stderr)
+
+
+def test_serve_does_not_start_without_its_golden_file(tmp_path):
+    done = Terminal(tmp_path, COPOM_GOLDEN_FILE="gone.csv").run("serve", "--source", "sample")
+    assert re.fullmatch("copom: COPOM_GOLDEN_FILE: .*gone.csv.*\n", done.stderr)
 
 
 def test_an_unreachable_service_on_the_first_run_is_one_line_that_names_the_way_out(tmp_path):

@@ -39,7 +39,11 @@ def failures(findings):
 
 def test_what_is_not_configured_is_skipped_and_nothing_is_created(examine, tmp_path):
     findings = examine()
-    assert [name for name, f in findings.items() if f.status != "skipped"] == ["Settings", "Source"]
+    assert [name for name, f in findings.items() if f.status != "skipped"] == [
+        "Settings",
+        "Stored state",
+        "Source",
+    ]
     assert failures(findings) == {}
     assert list(tmp_path.iterdir()) == []
 
@@ -56,6 +60,21 @@ def test_what_is_not_configured_is_skipped_and_nothing_is_created(examine, tmp_p
 )
 def test_a_wrong_setting_is_named(examine, given, name, advice):
     assert advice in failures(examine(**given))[name]
+
+
+def test_a_damaged_file_and_a_cut_model_are_named(examine, tmp_path):
+    for path in ("data/traces.sqlite3", "mine/model.onnx"):
+        (tmp_path / path).parent.mkdir()
+        (tmp_path / path).write_bytes(b"cut short" * 99)
+    found = failures(examine(rerank_model=str(tmp_path / "mine")))
+    assert "traces.sqlite3 is damaged" in found["Stored state"]
+    assert "damaged" in found[f"Model {tmp_path / 'mine'}"]
+
+
+def test_the_default_models_pass(examine, encoders):
+    encoders.warm()
+    findings = examine(cache_dir=Settings().cache_dir)
+    assert [f.status for name, f in findings.items() if name.startswith("Model")] == ["ok", "ok"]
 
 
 def test_the_scopes_asked_for_are_the_manifests(slack):

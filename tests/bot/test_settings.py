@@ -1,10 +1,12 @@
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.settings import Settings, load_settings
 from knowledge.errors import CopomError
+from knowledge.index.store import connect
 
 EXAMPLE = Path(__file__).resolve().parents[2] / ".env.example"
 
@@ -18,12 +20,43 @@ def test_the_example_file_names_every_setting_with_its_default(tmp_path):
     assert Settings(_env_file=tmp_path / ".env") == Settings()
 
 
-def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    (tmp_path / ".env").write_bytes(b"\xef\xbb\xbfcopom_digest_channels = C1; C2 \r\n")
-    assert Settings(_env_file=tmp_path / ".env").digest_channels == ("C1", "C2")
+@pytest.fixture
+def env_file(tmp_path, monkeypatch):
+    monkeypatch.setitem(Settings.model_config, "env_file", tmp_path / ".env")
+    return tmp_path / ".env"
 
 
-@pytest.mark.parametrize("variable", ["COPOM_PORT", "COPOM_GATE_THRESHOLD", "ANTHROPIC_BASE_URL"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(env_file, encoding):
+    lines = "copom_digest_channels = C1; C2 \r\n# produção\r\nCOPOM_API_TOKEN=é9$Zq#x!ã\r\n"
+    env_file.write_bytes(lines.encode(encoding))
+    settings = load_settings()
+    assert settings.digest_channels == ("C1", "C2")
+    assert settings.api_token.get_secret_value() == "é9$Zq#x!ã"
+
+
+def test_a_file_that_is_not_text_is_named(env_file):
+    env_file.write_bytes(b"\x81\x00\x8d" * 9)
+    with pytest.raises(CopomError, match=r"\.env can't be read as text"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("url", "reached"),
+    [
+        ("https://q.example:443", "https://q.example:443"),
+        ("http://q.example:80/", "http://q.example:80"),
+        ("http://q.example", "http://q.example:6333"),
+    ],
+)
+def test_qdrant_is_reached_on_the_port_that_was_typed(url, reached):
+    with closing(connect(Settings(qdrant_url=url).qdrant_url, None, 1)) as client:
+        assert client.http.client.host.rstrip("/") == reached
+
+
+@pytest.mark.parametrize(
+    "variable", ["COPOM_PORT", "COPOM_GATE_THRESHOLD", "ANTHROPIC_BASE_URL", "COPOM_QDRANT_URL"]
+)
 def test_a_wrong_setting_is_one_line_that_names_the_variable_and_not_its_value(
     monkeypatch, variable
 ):

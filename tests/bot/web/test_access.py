@@ -51,6 +51,12 @@ def test_without_a_token_only_loopback_names_are_answered(client):
         assert statuses(client, GUARDED + PUBLIC, headers={"Host": host}) == {200}
 
 
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP", "Via"])
+def test_without_a_token_a_proxys_visitors_get_only_the_documents(client, header):
+    assert statuses(client, GUARDED, headers={header: "203.0.113.9"}) == {403}
+    assert statuses(client, PUBLIC, headers={header: "203.0.113.9"}) == {200}
+
+
 def test_a_public_url_without_a_token_opens_only_the_documents(serve):
     client, host = serve(public_url="https://copom.example/"), {"Host": "copom.example"}
     assert statuses(client, PUBLIC, headers=host) == {200}

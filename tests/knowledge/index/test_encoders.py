@@ -9,6 +9,7 @@ from safetensors.numpy import save_file
 from knowledge.errors import CopomError
 from knowledge.index import conversion
 from knowledge.index.encoders import Encoders
+from knowledge.index.models import is_sound
 
 QUESTION = "Por que os alimentos ficarão mais baratos?"
 TEXTS = [
@@ -109,13 +110,15 @@ def test_only_new_sentences_are_embedded_after_a_restart(open_tiny):
     assert steps == [(1, 1)]
 
 
-def test_a_damaged_cache_says_what_to_delete(open_tiny, tmp_path):
-    open_tiny().embed_sentences(["juros"])
-    (cache,) = (tmp_path / "cache").glob("vectors/*.sqlite")
-    cache.write_bytes(b"not a database" * 100)
+@pytest.mark.parametrize("part", ["vectors/*.sqlite", "models/*/model.onnx", "models/*/*izer.json"])
+def test_a_cache_that_was_cut_short_is_made_again(open_tiny, tmp_path, part):
+    expected = open_tiny().embed_sentences(["juros"])
+    (file,) = (tmp_path / "cache").glob(part)
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 3])
+    assert is_sound(str(tmp_path / "tiny"), tmp_path / "cache") == part.startswith("vectors")
 
-    with pytest.raises(CopomError, match=f"{cache.name}.*delete it"):
-        open_tiny().embed_sentences(["juros"])
+    assert np.array_equal(open_tiny().embed_sentences(["juros", "safra"])[:1], expected)
+    assert is_sound(str(tmp_path / "tiny"), tmp_path / "cache")
 
 
 def test_new_weights_in_a_folder_are_another_model(open_tiny, tmp_path):

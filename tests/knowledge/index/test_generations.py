@@ -10,6 +10,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from knowledge.index.generations import KEPT, Generations
 from knowledge.index.store import Store
 from knowledge.index.terms import terms
 from knowledge.sources.snapshot import DocumentId
+from tests.fakes.qdrant import FakeQdrant
 
 SERVER = os.environ.get("COPOM_TEST_QDRANT_URL")
 BOTH = ("ata", "comunicado")
@@ -183,7 +185,7 @@ def test_another_models_vectors_are_neither_served_nor_reused(
 def test_the_sample_and_real_data_keep_apart_in_one_folder(open_generations, sample_snapshot):
     real = open_generations()
     real.swap(real.build(replace(sample_snapshot, invented=False)))
-    assert open_generations(sample=True).live() is None
+    assert open_generations(source="sample").live() is None
     with pytest.raises(CopomError, match="both the sample and real"):
         real.build(sample_snapshot)
     assert not real.live().corpus.invented
@@ -294,3 +296,41 @@ def test_a_server_that_is_down_gives_one_line(tmp_path):
         generations = Generations(tmp_path, HashedWords(), qdrant_url=url)
         with closing(generations), pytest.raises(CopomError, match="COPOM_QDRANT_URL"):
             generations.live()
+
+
+@embedded_only
+def test_repeated_paragraphs_rank_the_same_when_built_and_when_read_back(
+    open_generations, sample_snapshot
+):
+    text = sample_snapshot.documents[DocumentId("ata", 4)].body
+    repeated = {
+        key: replace(raw, body=text) if key.kind == "ata" else raw
+        for key, raw in sample_snapshot.documents.items()
+    }
+
+    def meetings(generations):
+        with closing(generations):
+            found = search(generations.live(), "precatórios", kinds=["ata"], limit=6)
+            return [passage.document.meeting for passage in found]
+
+    built = open_generations()
+    built.swap(built.build(replace(sample_snapshot, documents=repeated)))
+    assert meetings(built) == meetings(open_generations()) == [6, 5, 4, 3, 2, 1]
+
+
+def test_on_a_server_a_swap_is_one_step_and_facts_outlast_an_outage(tmp_path, sample_snapshot):
+    with FakeQdrant() as server:
+        opened = partial(Generations, tmp_path, HashedWords(), qdrant_url=server.url)
+        with closing(opened()) as generations:
+            server.refused = "/index"
+            with pytest.raises(CopomError, match="Qdrant failed"):
+                generations.build(sample_snapshot)
+            server.refused = None
+            (archive,) = generations.folder.glob("generations/*")
+            generations.swap(generations.get(archive.stem))
+            assert server.indexed == set(server.points)
+            assert server.alias_changes == [["create_alias"]]
+    with closing(opened()) as generations:
+        assert generations.live().corpus.facts(6).selic == 8.5
+        with pytest.raises(CopomError, match="COPOM_QDRANT_URL"):
+            finds_precatorios(generations.live())

@@ -130,7 +130,8 @@ def _balance(corpus: Corpus, meeting: int) -> Sourced[Balance] | None:
         return skews[0] if len({skew.value for skew in skews}) == 1 else None
     if any(_ASYMMETRIC.search(text) for text, _ in said):
         return None
-    return next((Sourced("two_sided", p) for text, p in said if _TWO_SIDED.search(text)), None)
+    both_ways = next((passage for text, passage in said if _TWO_SIDED.search(text)), None)
+    return Sourced("two_sided", both_ways) if both_ways else None
 
 
 def _skew(sentence: Sentence, listed: Sequence[Risk]) -> Skew | None:

@@ -6,13 +6,13 @@ Whatever fails its checks is replaced by its live version, so it holds nothing e
 import datetime as dt
 import hashlib
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar, cast
+from typing import cast
 
 from jobs.gate.candidate import Fault
 from jobs.gate.documents import document_problem
-from jobs.gate.tables import calendar_problem, focus_problem, plausible, selic_problem
+from jobs.gate.tables import Tables, check_tables
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError
@@ -22,32 +22,10 @@ from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import (
     DOCUMENT_PARTS,
     DocumentId,
-    FocusRow,
-    PriceIndex,
     RawDocument,
     Reading,
-    SelicMove,
     Snapshot,
 )
-
-T = TypeVar("T")
-
-_SURVEY_LEEWAY = dt.timedelta(days=60)
-
-
-class Tables(NamedTuple):
-    selic: Sequence[SelicMove] = ()
-    calendar: Mapping[int, dt.date] = {}
-    focus: Sequence[FocusRow] = ()
-    prices: Mapping[PriceIndex, Mapping[dt.date, float]] = {}
-
-    @classmethod
-    def of(cls, generation: Generation | None) -> "Tables":
-        if generation is None:
-            return cls()
-        manifest = generation.manifest
-        focus = tuple(generation.corpus.focus.rows)
-        return cls(manifest.selic, manifest.calendar, focus, manifest.prices)
 
 
 @dataclass(frozen=True)
@@ -105,7 +83,7 @@ def screen(reading: Reading, baseline: Generation | None, today: dt.date) -> Int
 
 class _Screening:
     def __init__(self, reading: Reading, baseline: Generation | None, today: dt.date) -> None:
-        self._offer, self._unreadable = reading
+        self._reading, self._offer = reading, reading.snapshot
         self._today = today
         self._entries = baseline.archive.entries if baseline else {}
         self._live = baseline.corpus if baseline else Corpus({}, (), {}, ())
@@ -146,27 +124,10 @@ class _Screening:
                 self._faults.append(Fault(subject=part, reason=reason))
 
     def _checked_tables(self, changed: Mapping[DocumentId, RawDocument]) -> Tables:
-        offer, old, live = self._offer, self._old, self._live
-        selic, calendar, focus = tuple(offer.selic), dict(offer.calendar), tuple(offer.focus)
         standing = (key for key in self._entries if key not in changed)
-        selic_fault = selic_problem(selic, live, standing)
-        calendar_fault = calendar_problem(calendar, old.calendar, live.meetings)
-        until = max([self._today, *calendar.values()]) + _SURVEY_LEEWAY
-        focus_fault = None if focus == old.focus else focus_problem(focus, live, until)
-        sane = tuple(row for row in focus if plausible(row, until))
-        return Tables(
-            self._either("selic", selic_fault, selic, old.selic),
-            self._either("calendar", calendar_fault, calendar, old.calendar),
-            self._either("focus", focus_fault, sane, old.focus),
-            self._either("prices", None, offer.prices, old.prices),
-        )
-
-    def _either(self, part: str, problem: str | None, new: T, old: T) -> T:
-        if part in self._unreadable:
-            return old
-        if problem:
-            self._faults.append(Fault(subject=part, reason=problem))
-        return old if problem else new
+        tables, problems = check_tables(self._reading, self._old, self._live, standing, self._today)
+        self._faults += [Fault(subject=part, reason=why) for part, why in problems.items()]
+        return tables
 
     def _admit(self, raw: RawDocument, tables: Tables) -> str | None:
         """Take the document, or say why not."""

@@ -1,43 +1,123 @@
-"""The gate's checks on the Selic history, the calendar and the Focus survey."""
+"""The gate's checks on all but the documents: Selic history, calendar, Focus and prices.
+
+Each check gives what may be live, and the reason if that is less than what was offered. An offer
+is judged by the documents and by its own past, so that a live error never blocks its correction.
+"""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from jobs.gate.documents import LARGEST_STEP, SAME_MEETING
+from jobs.gate.surveys import BOUNDS, check_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
-from knowledge.sources.snapshot import DocumentId, FocusRow, Indicator, SelicMove
+from knowledge.index.generation import Generation
+from knowledge.sources.series import PRICES, SURVEYS, part_of
+from knowledge.sources.snapshot import (
+    DocumentId,
+    FocusRow,
+    Part,
+    PriceIndex,
+    Prices,
+    Reading,
+    SelicMove,
+)
+
+T = TypeVar("T")
+
+_LEEWAY = dt.timedelta(days=60)  # for a clock that is behind
+_STABLE_SINCE = dt.date(1996, 1, 1)  # earlier months have no bounds
+_ROUNDING = 0.05  # old months get revised by a hundredth
+_MOST_CORRECTED = 3  # months, by more than that; more are another series or another unit
 
 
-class _Bounds(NamedTuple):
-    low: float
-    high: float
-    jump: float  # between two surveys that are at most a month apart
+class Tables(NamedTuple):
+    selic: Sequence[SelicMove] = ()
+    calendar: Mapping[int, dt.date] = {}
+    focus: Sequence[FocusRow] = ()
+    prices: Mapping[PriceIndex, Mapping[dt.date, float]] = {}
+
+    @classmethod
+    def of(cls, generation: Generation | None) -> "Tables":
+        if generation is None:
+            return cls()
+        manifest = generation.manifest
+        focus = tuple(generation.corpus.focus.rows)
+        return cls(manifest.selic, manifest.calendar, focus, manifest.prices)
 
 
-_FOCUS_BOUNDS: Mapping[Indicator, _Bounds] = {
-    "Selic": _Bounds(0.5, 50, jump=3),
-    "IPCA": _Bounds(-5, 30, jump=2.5),
-    "PIB Total": _Bounds(-15, 15, jump=4),
-    "Câmbio": _Bounds(0.5, 20, jump=1.5),
-}
-_MONTH = dt.timedelta(days=31)
-_YEAR = dt.timedelta(days=366)
-_FEW_RESPONDENTS = 10
-_WITHDRAWN_SHARE = 0.01  # of Focus's weekly figures, the most that a correction takes out
+def check_tables(
+    reading: Reading,
+    old: Tables,
+    live: Corpus,
+    standing: Iterable[DocumentId],
+    today: dt.date,
+    accepted: Collection[str] = (),
+) -> tuple[Tables, dict[Part, str]]:
+    """What may go live, and the problem of each part that was held back.
+
+    `standing` holds the live documents that did not change; `accepted`, the parts that an operator
+    lets in as they are.
+    """
+    offer, choices = reading.snapshot, _Choices(reading.faults, accepted)
+    # Where the meetings themselves are in the future, as the sample's are, the clock tells nothing.
+    ahead = any(raw.date > today for raw in offer.documents.values())
+    until = max([today, *(offer.calendar.values() if ahead else ())]) + _LEEWAY
+
+    selic, calendar = tuple(offer.selic), dict(offer.calendar)
+    focus: list[FocusRow] = []
+    for part in dict.fromkeys(survey.part for survey in SURVEYS):
+        new, was = (
+            [row for row in rows if part_of(row.reference) == part]
+            for rows in (offer.focus, old.focus)
+        )
+        focus += choices.sifted(part, new, was, *check_surveys(new, was, until))
+    prices = check_prices(offer.prices, old.prices, until)
+    tables = Tables(
+        choices.whole("selic", selic, old.selic, selic_problem(selic, live, standing)),
+        choices.whole("calendar", calendar, old.calendar, calendar_problem(calendar, old, live)),
+        old.focus if _same_rows(focus, old.focus) else tuple(focus),
+        choices.sifted("prices", offer.prices, old.prices, *prices),
+    )
+    return tables, choices.problems
+
+
+@dataclass
+class _Choices:
+    unreadable: Collection[Part]
+    accepted: Collection[str]
+    problems: dict[Part, str] = field(default_factory=dict)
+
+    def whole(self, part: Part, new: T, old: T, problem: str | None) -> T:
+        return self.sifted(part, new, old, old if problem else new, problem)
+
+    def sifted(self, part: Part, new: T, old: T, sound: T, problem: str | None) -> T:
+        if part in self.unreadable:  # its fault already names the file
+            return old or sound
+        if problem and part in self.accepted:
+            return new
+        if problem:
+            self.problems[part] = problem
+        return sound
+
+
+def _same_rows(one: Sequence[FocusRow], other: Sequence[FocusRow]) -> bool:
+    return len(one) == len(other) and (tuple(one) == other or set(one) == set(other))
 
 
 def selic_problem(
     moves: Sequence[SelicMove], live: Corpus, standing: Iterable[DocumentId]
 ) -> str | None:
-    """`standing` holds the live documents that did not change: the history must agree with them."""
+    """The history must agree with the standing documents. A later row may be withdrawn."""
     kept = {(move.meeting, move.between_meetings) for move in moves}
-    if lost := [m.meeting for m in live.selic if (m.meeting, m.between_meetings) not in kept]:
+    backed = (m for m in live.selic if (m.meeting, m.between_meetings) <= (live.latest, False))
+    if lost := [m.meeting for m in backed if (m.meeting, m.between_meetings) not in kept]:
         return f"it lost {len(lost)} of the live decisions, from meeting {lost[0]}'s"
     fresh = set(moves) - set(live.selic)
-    bounds = _FOCUS_BOUNDS["Selic"]
+    bounds = BOUNDS["Selic"]
     for before, move in zip([None, *moves], moves, strict=False):
         leaps = live.selic and before and abs(move.target - before.target) > LARGEST_STEP
         if move in fresh and (leaps or not bounds.low <= move.target <= bounds.high):
@@ -51,55 +131,48 @@ def selic_problem(
     return None
 
 
-def calendar_problem(
-    days: Mapping[int, dt.date], live: Mapping[int, dt.date], held: Iterable[int]
-) -> str | None:
-    """A scheduled meeting may move. One that was `held` may not."""
-    if lost := sorted(set(live) - set(days)):
+def calendar_problem(days: Mapping[int, dt.date], old: Tables, live: Corpus) -> str | None:
+    """Scheduled meetings may move, and one may go. A held one moves only to its documents' day."""
+    lost = sorted(set(old.calendar) - set(days))
+    if len(lost) > 1 or (lost and lost[0] <= live.latest):
         return f"it lost {len(lost)} of the live meetings, from {lost[0]}"
-    for meeting in held:
-        if meeting in live and abs(days[meeting] - live[meeting]) > SAME_MEETING:
-            return f"meeting {meeting} moved from {live[meeting]} to {days[meeting]}"
+    for meeting in live.meetings:
+        was, day = old.calendar.get(meeting), days.get(meeting)
+        if was and day and was != day:
+            known = (was, live.documents_of(meeting)[0].date)
+            if all(abs(day - other) > SAME_MEETING for other in known):
+                return f"meeting {meeting} moved from {was} to {day}"
     for (_, earlier), (meeting, day) in pairwise(sorted(days.items())):
         if day <= earlier:
             return f"meeting {meeting} is dated {day}, no later than the one before it"
     return None
 
 
-def plausible(row: FocusRow, until: dt.date) -> bool:
-    bounds = _FOCUS_BOUNDS[row.indicator]
-    return bounds.low <= row.median <= bounds.high and row.date <= until
+def check_prices(offered: Prices, live: Prices, until: dt.date) -> tuple[Prices, str | None]:
+    """An index that is another series stays as it was. An odd month holds back only itself."""
+    sound, problems = {}, []
+    for index, series in PRICES.items():
+        new, was = offered.get(index, {}), live.get(index, {})
+        odd = [
+            month
+            for month, change in new.items()
+            if change != was.get(month)
+            and (month > until or (month >= _STABLE_SINCE and abs(change) > series.largest))
+        ]
+        if problem := _replaced(new, was):
+            problems.append(f"{series.file} {problem}")
+            sound[index] = was
+            continue
+        problems += [f"{new[m]} for {m:%Y-%m} in {series.file} is not plausible" for m in odd]
+        sound[index] = {m: was[m] if m in odd else new[m] for m in new if m in was or m not in odd}
+    return {index: months for index, months in sound.items() if months}, next(iter(problems), None)
 
 
-def focus_problem(rows: Sequence[FocusRow], live: Corpus, until: dt.date) -> str | None:
-    """A survey is judged against the live ones. An oddity of long ago holds nothing back."""
-    before, after = _weeks(live.focus.rows), _weeks(rows)
-    lost = before - after
-    whole_weeks = {week[1:] for week in lost} - {week[1:] for week in after}
-    if whole_weeks or len(lost) > _WITHDRAWN_SHARE * len(before):
-        monday = dt.date.fromordinal(min(week[-1] for week in lost))
-        return f"it lost {len(lost)} of the live weekly figures, from the week of {monday}"
-    recent = (live.focus.newest_day or max((row.date for row in rows), default=until)) - _YEAR
-    fresh = (row for row in set(rows) - set(live.focus.rows) if not _is_thin(row))
-    for row in sorted(fresh, key=lambda row: row[:4]):
-        name = f"{row.indicator} {row.reference} on {row.date}"
-        last = live.focus.newest(
-            row.indicator, row.reference, row.date, row.date - _MONTH, row.base
-        )
-        if not plausible(row, until) and (last or row.date > recent):
-            return f"{row.median} for {name} is not plausible"
-        if last and abs(row.median - last.median) > _FOCUS_BOUNDS[row.indicator].jump:
-            return f"{name} leaps from {last.median} to {row.median}"
+def _replaced(new: Mapping[dt.date, float], was: Mapping[dt.date, float]) -> str | None:
+    """Only the newest month may be withdrawn."""
+    if lost := [month for month in list(was)[:-1] if month not in new]:
+        return f"lost {len(lost)} of the live months, from {lost[0]:%Y-%m}"
+    revised = [month for month in was if month in new and abs(new[month] - was[month]) > _ROUNDING]
+    if len(revised) > _MOST_CORRECTED:
+        return f"changed {len(revised)} of the live months, from {revised[0]:%Y-%m}"
     return None
-
-
-def _is_thin(row: FocusRow) -> bool:
-    """A median of a handful of answers can leap with no error, and must not stop the survey."""
-    return row.respondents is not None and row.respondents < _FEW_RESPONDENTS
-
-
-def _weeks(rows: Iterable[FocusRow]) -> set[tuple[str, Indicator, int]]:
-    """By week, since the mirror thins the older daily surveys to weekly ones."""
-    return {
-        (row.reference, row.indicator, row.date.toordinal() - row.date.weekday()) for row in rows
-    }

@@ -8,6 +8,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, Validation
 
 from knowledge.errors import CopomError
 from knowledge.reply import DocumentKind
+from knowledge.sources.files import read_text
 from knowledge.sources.snapshot import DocumentId, RawDocument
 
 # Some services give a day as its midnight in Brasília, written in UTC: "2026-09-16T03:00:00Z".
@@ -45,7 +46,7 @@ def first_problem(error: ValidationError) -> str:
 def read_document(path: Path, filed_as: DocumentId) -> RawDocument:
     """Read `NNN.json` and, if it holds no text, the `NNN.txt` or `NNN.pdf` beside it."""
     try:
-        item = Item.model_validate_json(_text(path))
+        item = Item.model_validate_json(read_text(path))
     except ValidationError as error:
         raise CopomError(f"{path}: {first_problem(error)}.") from None
     form, body = _body(path, item)
@@ -59,14 +60,7 @@ def _body(path: Path, item: Item) -> tuple[Literal["html", "text", "pdf"], bytes
     if item.html:
         return "html", item.html.encode()
     if (text := path.with_suffix(".txt")).exists():
-        return "text", _text(text).encode()
+        return "text", read_text(text).encode()
     if (pdf := path.with_suffix(".pdf")).exists():
         return "pdf", pdf.read_bytes()
     raise CopomError(f"{path}: it holds no text, and there is no {text.name} or {pdf.name}.")
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CopomError(f"{path}: not UTF-8 text; save it as UTF-8.") from None

@@ -24,6 +24,7 @@ class Monthly:
 
     file: str
     code: int  # its number in the SGS service
+    largest: float  # the most that a month can plausibly change, either way
 
 
 SURVEYS = (
@@ -47,9 +48,9 @@ SURVEYS = (
 )
 
 PRICES: Mapping[PriceIndex, Monthly] = {
-    "ipca": Monthly("series/ipca.csv", 433),
-    "free": Monthly("series/ipca_livres.csv", 11428),
-    "administered": Monthly("series/ipca_administrados.csv", 4449),
+    "ipca": Monthly("series/ipca.csv", 433, largest=4),
+    "free": Monthly("series/ipca_livres.csv", 11428, largest=4),
+    "administered": Monthly("series/ipca_administrados.csv", 4449, largest=9),
 }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from knowledge.errors import CopomError
+from knowledge.sources.files import read_text
 from knowledge.text import fold
 
 T = TypeVar("T")
@@ -35,10 +36,7 @@ def _table(
 
     The header is the first line that names the columns, and it shows which delimiter is in use.
     """
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise CopomError(f"{path}: not UTF-8 text; save it as CSV UTF-8.") from None
+    text = read_text(path)
     wanted = {fold(name) for name in columns}
     for line, heading in enumerate(io.StringIO(text), start=1):
         for delimiter in ",;\t":

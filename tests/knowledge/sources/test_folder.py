@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from knowledge.errors import CopomError
+from knowledge.facts.corpus import Corpus
 from knowledge.sources.folder import FolderSource, read_folder
 from knowledge.sources.snapshot import DocumentId, FocusRow, SelicMove
 from knowledge.sources.source import open_source
@@ -55,7 +56,7 @@ def test_an_ata_without_html_comes_from_the_text_or_else_the_pdf_beside_it(folde
         ("atas/006 (1).json", b"{}", "atas", "name it by its meeting"),
         ("comunicados/6.json", b"{}", "comunicados", "a second file"),
         ("focus/anuais.csv", b"", "focus", "no header line"),
-        ("selic.csv", b"\xff\xfe", "selic", "not UTF-8"),
+        ("selic.csv", b"PK\x03\x04\x00\x81", "selic", "not a text file"),
     ],
 )
 def test_an_unreadable_file_is_named_and_the_rest_is_still_read(folder, name, content, part, cause):
@@ -99,8 +100,19 @@ def test_a_document_under_the_wrong_number_keeps_its_claim_and_moves_no_date(fol
     assert snapshot.calendar == calendar
 
 
+def test_the_twelve_months_do_not_date_the_survey_and_the_series_are_optional(folder):
+    with (folder / "focus/ipca_12m.csv").open("a") as file:
+        file.write("IPCA,2031-09-26,S,3.5,0\nIPCA,2031-09-26,N,3.9,0\n")
+    shutil.rmtree(folder / "series")
+    corpus = Corpus.parse(read_folder(folder))
+    assert corpus.focus.newest("IPCA", "12m").median == 3.5
+    assert corpus.focus.newest_day == dt.date(2031, 9, 19)
+    assert corpus.prices == {"ipca": {}, "free": {}, "administered": {}}
+
+
 def test_the_real_folder_is_read_whole(real_snapshot):
     meetings = {"ata": range(21, 281), "comunicado": range(46, 281)}
     assert {(kind, m) for kind in meetings for m in meetings[kind]} <= set(real_snapshot.documents)
+    assert real_snapshot.documents["ata", 29].title.startswith("29ª")
     assert real_snapshot.documents["ata", 210].format == "text"
     assert SelicMove(45, dt.date(2000, 3, 28), True, 18.5) in real_snapshot.selic

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from knowledge.errors import CopomError
 from knowledge.sources.series import SURVEYS
 from knowledge.sources.snapshot import FocusRow, SelicMove
-from knowledge.sources.tables import read_calendar, read_focus, read_selic
+from knowledge.sources.tables import read_calendar, read_focus, read_prices, read_selic
 
 HEADER = "meeting,date,between_meetings,target\n"
 MOVE = SelicMove(5, dt.date(2031, 8, 6), False, 9.25)
@@ -18,8 +18,8 @@ MOVE = SelicMove(5, dt.date(2031, 8, 6), False, 9.25)
 def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
 
-    def save(text, name="selic.csv"):
-        (folder / name).write_bytes(text.encode())
+    def save(text, name="selic.csv", encoding="utf-8"):
+        (folder / name).write_bytes(text.encode(encoding))
         return folder / name
 
     return save
@@ -69,6 +69,33 @@ def test_focus_leaves_out_other_indicators_and_rows_without_a_median(saved):
     )
     row = FocusRow("Câmbio", "2032", dt.date(2031, 8, 1), 1, 4.6, None)
     assert read_focus(saved(text, "anuais.csv"), SURVEYS[1]) == [row]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_focus_reads_the_same_in_every_encoding_that_excel_saves(saved, encoding):
+    text = (
+        "Indicador;Data;DataReferencia;Média;Mediana;DesvioPadrao;Mínimo;Máximo;baseCalculo\r\n"
+        "Câmbio;01/08/2031;2032;4,65;4,6;0,2;4,1;5,3;0\r\n"
+    )
+    row = FocusRow("Câmbio", "2032", dt.date(2031, 8, 1), 0, 4.6, None, 4.65, 0.2, 4.1, 5.3)
+    assert read_focus(saved(text, "anuais.csv", encoding), SURVEYS[1]) == [row]
+
+
+@pytest.mark.parametrize("quarter", ["2/2032", "fev/32", "Feb-32", "01/02/2032"])
+def test_a_quarter_that_excel_took_for_a_month_is_still_a_quarter(saved, quarter):
+    text = f"Indicador,Data,DataReferencia,Mediana,baseCalculo\nIPCA,2031-08-01,{quarter},1,0"
+    assert read_focus(saved(text), SURVEYS[2])[0].reference == "2032Q2"
+
+
+@pytest.mark.parametrize("month", ["2031-08-01", "01/08/2031", "2031-08", "8/2031", "ago/31"])
+def test_a_month_of_prices_reads_however_it_is_spelled(saved, month):
+    text = f'"data";"valor"\n"{month}";"-0,11"\n"01/09/2031";""'
+    assert read_prices(saved(text)) == {dt.date(2031, 8, 1): -0.11}
+
+
+def test_a_month_written_month_first_is_refused(saved):
+    with pytest.raises(CopomError, match="line 2: '8/1/2031' is not a month"):
+        read_prices(saved("data,valor\n8/1/2031,0.2"))
 
 
 @given(st.dates(dt.date(1999, 1, 1)), st.integers(0, 9999), st.sampled_from(";\t"))

@@ -45,7 +45,7 @@ def invalid_citations(reply: Reply, corpus: Corpus) -> list[Citation]:
     """Those whose quote is not in the document and the paragraph that they name."""
 
     def is_valid(citation: Citation) -> bool:
-        if citation.document == "focus" or citation.document == "selic":
+        if citation.document != "ata" and citation.document != "comunicado":
             return True  # a row of a table, which `expect` checks
         document = corpus.document(citation.document, citation.meeting or 0)
         passage = locate(document, citation) if document else None

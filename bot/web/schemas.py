@@ -20,7 +20,7 @@ class _Open(BaseModel):
 
 
 class Source(_Open):
-    document: Literal["ata", "comunicado", "focus", "selic"]
+    document: Literal["ata", "comunicado", "focus", "selic", "ipca"]
     meeting: int | None
     section: str
     paragraph: int | None

@@ -1,9 +1,9 @@
 """Everything that the bot knows at one moment: parsed documents, series and their facts."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
@@ -17,6 +17,8 @@ from knowledge.facts.model import MeetingFacts
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 from knowledge.sources.series import PRICES
 from knowledge.sources.snapshot import DocumentId, FocusRow, Prices, SelicMove, Snapshot
+
+T = TypeVar("T")
 
 
 class Corpus:
@@ -39,6 +41,7 @@ class Corpus:
         self.meetings = tuple(sorted({meeting for _, meeting in documents}))
         self._scheduled = calendar
         self._facts: dict[int, MeetingFacts] = {}
+        self._derived: dict[Callable[[Self], Any], Any] = {}
 
     @classmethod
     def parse(cls, snapshot: Snapshot) -> Self:
@@ -63,6 +66,13 @@ class Corpus:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.documents.values(), lambda meeting: self.facts(meeting).vote)
+
+    def derived(self, compute: Callable[[Self], T]) -> T:
+        """What a higher layer computes from the corpus, kept for as long as the corpus is."""
+        if compute not in self._derived:
+            self._derived.setdefault(compute, compute(self))
+        kept: T = self._derived[compute]
+        return kept
 
     def warm(self) -> None:
         """Do now what would slow the first question: index Focus and load the bank holidays."""

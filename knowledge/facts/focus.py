@@ -1,7 +1,7 @@
 """The Focus survey's medians, by series and date."""
 
 import datetime as dt
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -30,6 +30,19 @@ class Focus:
         """The date of the newest survey. The twelve-month series comes apart, so it has no say."""
         ends = (rows[-1] for rows in self._series.values())
         return max((row.date for row in ends if row.reference != TWELVE_MONTHS), default=None)
+
+    def references(self, indicator: Indicator) -> list[str]:
+        return [ref for name, ref, base in self._series if (name, base) == (indicator, HEADLINE)]
+
+    def between(
+        self, indicator: Indicator, reference: str, since: dt.date, until: dt.date
+    ) -> list[FocusRow]:
+        """Every survey between two days, both included, as `newest` would give each."""
+        rows = self._series.get((indicator, reference, HEADLINE), [])
+        rows = rows[bisect_left(rows, since, key=_DATE) : bisect_right(rows, until, key=_DATE)]
+        if indicator != "IPCA" or "Q" not in reference:
+            return rows
+        return list(filter(None, (self.newest(indicator, reference, r.date, r.date) for r in rows)))
 
     def newest(
         self,

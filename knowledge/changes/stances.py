@@ -86,7 +86,7 @@ def risks(corpus: Corpus, meeting: int) -> tuple[Risk, ...]:
     return _risk_lists(corpus).get(meeting, ())
 
 
-def _recent(corpus: Corpus) -> list[int]:
+def recent_meetings(corpus: Corpus) -> list[int]:
     """The documents took their present form, with its list of risks, in July 2016."""
     return [m for m in corpus.meetings if corpus.calendar.days[m] >= PROJECTIONS_SINCE]
 
@@ -95,7 +95,7 @@ def _recent(corpus: Corpus) -> list[int]:
 def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
     rates: dict[int, Sourced[float] | None] = {}
     rate = None
-    for meeting in _recent(corpus):
+    for meeting in recent_meetings(corpus):
         documents = corpus.documents_of(meeting)
         for text, passage in (s for doc in documents for s in sentences_with(doc, ["neutr"])):
             found = _SETS_NEUTRAL.search(text)
@@ -112,7 +112,7 @@ def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
 
 @lru_cache(maxsize=2)
 def _balances(corpus: Corpus) -> dict[int, Sourced[Balance] | None]:
-    return {meeting: _balance(corpus, meeting) for meeting in _recent(corpus)}
+    return {meeting: _balance(corpus, meeting) for meeting in recent_meetings(corpus)}
 
 
 def _balance(corpus: Corpus, meeting: int) -> Sourced[Balance] | None:
@@ -150,7 +150,7 @@ def _skew(sentence: Sentence, listed: Sequence[Risk]) -> Skew | None:
 @lru_cache(maxsize=2)
 def _risk_lists(corpus: Corpus) -> dict[int, tuple[Risk, ...]]:
     lists: dict[int, tuple[Risk, ...]] = {}
-    for meeting in _recent(corpus):
+    for meeting in recent_meetings(corpus):
         listed = next(filter(None, map(_listed, corpus.documents_of(meeting))), [])
         lists[meeting] = tuple(_continued(listed, lists.get(meeting - 1, ())))
     return lists

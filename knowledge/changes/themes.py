@@ -12,7 +12,7 @@ from knowledge.index.terms import words
 from knowledge.reply import Language
 from knowledge.wording import load
 
-_LISTED_RISK = re.compile(r"^Por (?:um|outro) lado, .*(?:\([ivx]+\)|trajetória|prêmios de risco)")
+_LISTED_RISK = re.compile(r"^Por (?:um|outro) lado, .*(?:\([ivx]+\)|trajetória.* abaixo d|prêmios de risco)")
 _ENDING = re.compile(r"(?<=.)(?:oes|ao|ais|[aeo]?s|[aeo])$")
 _SINGULARS = {"oes": "ao", "ao": "ao", "ais": "al"}
 _AT_HOME = re.compile(r"domestic|brasil")
@@ -33,7 +33,6 @@ class Theme:
 class Tagged(NamedTuple):
     """A sentence. `shares` add up to 1, largest first, and are empty if no word of it tells."""
 
-    words: str  # uninflected
     shares: Mapping[Theme, float]
     abroad: bool
 
@@ -60,6 +59,11 @@ def themes_of(passage: Passage) -> tuple[Theme, ...]:
     sentences = tagged(passage.paragraph)
     shares = shares_of(sentences[passage.start : passage.stop]) or shares_of(sentences)
     return tuple(shares)
+
+
+def themes_in(text: str) -> list[Theme]:
+    """Those whose words it uses, in order of mention."""
+    return list(_scores(uninflected(text)))
 
 
 def shares_of(sentences: tuple[Tagged, ...]) -> dict[Theme, float]:
@@ -102,7 +106,7 @@ def tagged(paragraph: Paragraph) -> tuple[Tagged, ...]:
             scores = {exterior: exterior.weight} | {t: s for t, s in scores.items() if not t.home}
         total = sum(scores.values())
         ordered = sorted(scores, key=lambda theme: -scores[theme])
-        sentences.append(Tagged(plain, {t: scores[t] / total for t in ordered}, abroad))
+        sentences.append(Tagged({t: scores[t] / total for t in ordered}, abroad))
     return tuple(sentences)
 
 

@@ -1,0 +1,143 @@
+"""A subject as typed, and the sentences of a document that speak of it."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes, themes_in
+from knowledge.documents.model import Document, Paragraph, Passage
+from knowledge.index.terms import terms
+from knowledge.reply import Language
+from knowledge.search.query import Concept, read_query
+from knowledge.text import fold
+from knowledge.wording import load
+
+_CLAUSE_END = re.compile(r"[,;:] ")
+_LONGEST = 200  # characters of a subject
+_FAINTEST = 0.3
+_FROM_CONTEXT = 0.6  # for a sentence that leaves the subject to its paragraph
+_IN_PASSING = 0.75  # for one that is mainly about something else
+
+_Phrases = Mapping[str, float]  # as `_stems` writes them, and how surely each names the thing
+_Found = tuple[int, tuple[str, ...], float]  # a mention, by its sentence's index
+
+
+class Mention(NamedTuple):
+    passage: Passage
+    terms: tuple[str, ...]  # of the clauses on the subject, if the rest is about something else
+    weight: float  # 1 for a sentence that is squarely on the subject
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A whole theme, or else the things that a paragraph must all name."""
+
+    theme: Theme | None
+    concepts: tuple[Concept, ...] = ()
+    typed: str = ""  # from the first of them to the last
+
+    def mentions(self, document: Document) -> Iterator[Mention]:
+        for paragraph in document.paragraphs:
+            if paragraph.role == "body":
+                found = _by_theme(paragraph).get(self.theme, []) if self.theme else self._in(paragraph)
+                for index, words, weight in found:
+                    if words and weight >= _FAINTEST:
+                        yield Mention(Passage(document, paragraph, index, index + 1), words, weight)
+
+    @cached_property
+    def _phrases(self) -> list[_Phrases]:
+        return [
+            {f" {' '.join(phrase)} ": sure for phrase, sure in concept.phrases.items() if phrase}
+            for concept in self.concepts
+        ]
+
+    @cached_property
+    def _under(self) -> list[Theme]:
+        """The themes of its own words, by which "hiato" alone means Brazil's."""
+        return themes_in(" ".join(concept.said for concept in self.concepts))
+
+    def _in(self, paragraph: Paragraph) -> Iterator[_Found]:
+        whole = _stems(paragraph.text)
+        present = [{p: sure for p, sure in each.items() if p in whole} for each in self._phrases]
+        if not present or not all(present):
+            return
+        at_home = bool(self._under) and all(theme.home for theme in self._under)
+        for index, (text, tags) in enumerate(zip(paragraph.sentences, tagged(paragraph), strict=True)):
+            named = [_sureness(text, phrases) for phrases in present]
+            if not any(named) or (at_home and tags.abroad):
+                continue
+            weight = min(
+                sure or _FROM_CONTEXT * max(phrases.values())
+                for sure, phrases in zip(named, present, strict=True)
+            )
+            if set(tags.shares) <= set(self._under) or len(tags.shares) == 1:
+                yield index, _terms([text]), weight
+            else:
+                clauses = [c for c in _clauses(text) if any(_sureness(c, p) for p in present)]
+                yield index, _terms(clauses), weight * _aside(tags, self._under)
+
+
+def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> Subject:
+    """`vocabulary` has every term of the corpus."""
+    about_wording = load("timeline")["about_wording"].split()
+    kept = " ".join(word for word in text[:_LONGEST].split() if fold(word).strip(",.:;?!") not in about_wording)
+    concepts = read_query(kept, language, vocabulary).concepts
+    concepts = tuple(c for c in concepts if c.standing != "wording") or concepts
+    for typed in (kept, " ".join(concept.typed for concept in concepts)):
+        words = _telling(typed)
+        for theme, names in _names().items():
+            if any(name <= words for name in names) and words <= frozenset().union(*names):
+                return Subject(theme)
+    named = [concept.typed for concept in concepts]
+    stretch = re.search(".*?".join(map(re.escape, named)), kept)
+    return Subject(None, concepts, stretch[0] if stretch else " ".join(named))
+
+
+def _telling(text: str) -> frozenset[str]:
+    return frozenset(terms(text)) - {"of", "the", "and"}
+
+
+@cache
+def _names() -> dict[Theme, list[frozenset[str]]]:
+    return {theme: list(map(_telling, theme.asked)) for theme in themes().values()}
+
+
+@lru_cache(maxsize=30_000)
+def _by_theme(paragraph: Paragraph) -> dict[Theme, list[_Found]]:
+    sentences = tagged(paragraph)
+    shares = shares_of(sentences)
+    found: dict[Theme, list[_Found]] = {theme: [] for theme in shares}
+    for index, (text, tags) in enumerate(zip(paragraph.sentences, sentences, strict=True)):
+        for place, theme in enumerate(tags.shares):
+            clauses = [c for c in _clauses(text) if theme in themes_in(c)] if place else [text]
+            found[theme].append((index, _terms(clauses), _aside(tags, [theme])))
+        for theme in shares if not tags.shares else ():
+            weight = _FROM_CONTEXT * shares[theme] / max(shares.values())
+            found[theme].append((index, _terms([text]), weight))
+    return found
+
+
+def _aside(sentence: Tagged, wanted: Collection[Theme]) -> float:
+    """The decision and the projections name many things, and say nothing of them."""
+    main = next(iter(sentence.shares))
+    return 1 if main in wanted else _FAINTEST if main.routine else _IN_PASSING
+
+
+def _clauses(text: str) -> list[str]:
+    return _CLAUSE_END.split(text)
+
+
+def _sureness(text: str, phrases: _Phrases) -> float:
+    return max((sure for phrase, sure in phrases.items() if phrase in _stems(text)), default=0)
+
+
+def _terms(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(term for text in texts for term in _stems(text).split())
+
+
+@lru_cache(maxsize=60_000)
+def _stems(text: str) -> str:
+    """Its terms between spaces, so that `in` finds a phrase."""
+    return f" {' '.join(terms(text))} "

@@ -1,0 +1,255 @@
+"""How the wording on a subject moved over many meetings, and where it turned.
+
+The Copom copies each document from the last, so a turn is where words enter that the meetings just
+before did not use on the subject. They count for more when they judge, and when they then stay.
+"""
+
+import math
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import groupby, pairwise
+
+from rapidfuzz.distance import Indel
+
+from knowledge.changes.mentions import Mention, Subject
+from knowledge.changes.redline import Change
+from knowledge.changes.stances import Balance, Risk, neutral_rate, risk_balance, risks
+from knowledge.documents.model import Passage
+from knowledge.facts.corpus import Corpus
+from knowledge.facts.model import Sourced
+from knowledge.index.terms import terms
+from knowledge.reply import DOCUMENT_KINDS, DocumentKind
+from knowledge.wording import load
+
+State = Sourced[float] | Sourced[Balance]
+
+_STATES: dict[str, Callable[[Corpus, int], State | None]] = {
+    "neutral": neutral_rate,
+    "risks": risk_balance,
+}
+_MEMORY = 3  # meetings looked back, to tell a new word from one that comes and goes
+_LONG_MEMORY = 8
+_FORESIGHT = 2  # and ahead, to tell what stayed from a passing remark
+_RETURNING = 0.35  # a word last used within the long memory, against one that wasn't
+_PASSING = 0.25  # a word that doesn't stay, against the 1 more for one that does
+_JUDGING = 4.0
+_PAIR = 0.25  # a new pairing of two words, against a new word
+_COMUNICADO = 2  # whose every word the committee weighs
+_ANNOUNCED = 1.5
+_DROPPED = 0.8
+_DENSITY = 0.25
+_NEXT_BEST = 0.7  # each further sentence, against the one before
+_RELISTED = 100  # larger than any change of wording
+_REWORDED = 0.55
+_SLIGHTEST = 0.8
+_QUOTABLE = 200  # characters
+_LEANING = 0.4
+
+
+@dataclass(frozen=True)
+class Turn:
+    meeting: int
+    change: Change | None  # the sentence that shows it best
+    size: float  # 1 is about one new word that stays; infinite where a state changed
+    entered: tuple[Risk, ...] = ()  # for the balance of risks: how its list changed
+    left: tuple[Risk, ...] = ()
+
+
+@dataclass(frozen=True)
+class Timeline:
+    turns: tuple[Turn, ...]  # every meeting at which the wording moved, in order
+    states: tuple[State, ...]  # each value that the theme's figure or state took, in order
+    latest: Passage  # from the last meeting that spoke of it
+    standing_since: int  # the first of the unbroken run of meetings with that one's wording
+
+    @property
+    def by_size(self) -> list[Turn]:
+        return sorted(self.turns, key=lambda turn: -turn.size)
+
+
+def timeline(
+    corpus: Corpus,
+    subject: Subject,
+    meetings: Collection[int],
+    kinds: Collection[DocumentKind] = DOCUMENT_KINDS,
+) -> Timeline | None:
+    """None if those meetings never speak of it."""
+    said = _Record(corpus, subject, kinds)
+    scope = [meeting for meeting in sorted(meetings) if said.has(meeting)]
+    last = next((meeting for meeting in reversed(scope) if said.at(meeting)), None)
+    if last is None:
+        return None
+    turns = {meeting: turn for meeting in scope if (turn := said.turn(meeting))}
+    key = subject.theme.key if subject.theme else ""
+    if key == "risks":
+        turns |= {meeting: turn for meeting in scope if (turn := _relisted(corpus, meeting))}
+    states = list(_states(corpus, _STATES[key], scope)) if key in _STATES else []
+    for meeting, state in states:
+        before = _STATES[key](corpus, meeting - 1)
+        if _position(state) != _position(before) and state.passage.document.kind in kinds:
+            turn = turns.get(meeting) or Turn(meeting, None, 0)
+            turns[meeting] = replace(turn, change=said.change(state.passage), size=math.inf)
+    return Timeline(
+        tuple(turns[meeting] for meeting in sorted(turns)),
+        tuple(state for _, state in states),
+        max(said.at(last), key=lambda mention: mention.weight).passage,
+        said.standing_since(last),
+    )
+
+
+def _states(
+    corpus: Corpus, read: Callable[[Corpus, int], State | None], scope: Sequence[int]
+) -> Iterator[tuple[int, State]]:
+    known = [(meeting, state) for meeting in scope if (state := read(corpus, meeting))]
+    return (next(run) for _, run in groupby(known, lambda item: item[1].value))
+
+
+def _position(state: State | None) -> float | str | None:
+    """To call the risks symmetric is no move from having named no skew."""
+    return None if not state or state.value in ("symmetric", "two_sided") else state.value
+
+
+def _relisted(corpus: Corpus, meeting: int) -> Turn | None:
+    now, before = risks(corpus, meeting), risks(corpus, meeting - 1)
+    entered = tuple(risk for risk in now if risk.since == meeting)
+    left = tuple(risk for risk in before if risk.identity not in {r.identity for r in now})
+    if not (now and before and (entered or left)):
+        return None
+    return Turn(meeting, None, _RELISTED + len(entered) + len(left), entered, left)
+
+
+class _Record:
+    """What each meeting said on one subject, read as it is needed."""
+
+    def __init__(self, corpus: Corpus, subject: Subject, kinds: Collection[DocumentKind]) -> None:
+        self._corpus, self._subject, self._kinds = corpus, subject, kinds
+        self._mentions: dict[int, list[Mention]] = {}
+        self._words: dict[tuple[int, DocumentKind], set[str]] = {}
+
+    def has(self, meeting: int) -> bool:
+        return any(self._corpus.document(kind, meeting) for kind in self._kinds)
+
+    def at(self, meeting: int) -> list[Mention]:
+        if meeting not in self._mentions:
+            documents = [d for d in self._corpus.documents_of(meeting) if d.kind in self._kinds]
+            self._mentions[meeting] = [m for d in documents for m in self._subject.mentions(d)]
+        return self._mentions[meeting]
+
+    def turn(self, meeting: int) -> Turn | None:
+        """An ata's repetition of its comunicado counts once."""
+        sizes = {m: self._entering(m, meeting) for m in self.at(meeting)}
+        sizes |= {m: self._leaving(m, meeting) for m in self.at(meeting - 1)}
+        distinct: dict[tuple[str, ...], Mention] = {}
+        for mention in sorted(sizes, key=lambda m: -sizes[m]):
+            distinct.setdefault(mention.terms, mention)
+        ranked = list(distinct.values())
+        size = sum(sizes[mention] * _NEXT_BEST**place for place, mention in enumerate(ranked))
+        if size < _SLIGHTEST:
+            return None
+        best = max(ranked, key=lambda mention: sizes[mention] * _quotable(mention, meeting)).passage
+        left = best.document.meeting < meeting
+        return Turn(meeting, Change("dropped", best) if left else self.change(best), size)
+
+    def change(self, passage: Passage) -> Change:
+        """The sentence as a rewording of the nearest at the meeting before, if one is near."""
+        words, document = terms(passage.text), passage.document
+        earlier = [mention.passage for mention in self.at(document.meeting - 1)]
+        earlier.sort(key=lambda other: other.document.kind != document.kind)
+        likeness = {other: Indel.normalized_similarity(words, terms(other.text)) for other in earlier}
+        nearest = max(likeness, key=likeness.__getitem__, default=None)
+        if nearest is None or likeness[nearest] < _REWORDED:
+            return Change("added", passage)
+        return Change("kept" if likeness[nearest] == 1 else "reworded", passage, nearest)
+
+    def standing_since(self, meeting: int) -> int:
+        """A comunicado whose ata isn't out yet is compared with comunicados."""
+        kinds = {document.kind for document in self._corpus.documents_of(meeting)}
+
+        def wording(of: int) -> set[tuple[str, ...]]:
+            return {mention.terms for mention in self.at(of) if _kind(mention) in kinds}
+
+        since = meeting
+        while wording(since - 1) == wording(meeting):
+            since -= 1
+        return since
+
+    def _entering(self, mention: Mention, meeting: int) -> float:
+        """What an ata takes from an earlier comunicado is old; the other way, it is promoted."""
+        kind = _kind(mention)
+        known = self._used(range(meeting - _LONG_MEMORY, meeting), kind)
+        if not known:
+            return 0
+        recent = known[-_MEMORY:]
+        old = [recent[-1], *self._used([meeting - 1], "comunicado")]
+        later = self._used(range(meeting + 1, meeting + 1 + _FORESIGHT), kind)
+        size = 0.0
+        for word, worth in _worth(mention.terms).items():
+            if not _share(word, old):
+                fresh = (1 - _share(word, recent)) * (_RETURNING if _share(word, known) else 1)
+                size += worth * fresh * (_PASSING + (_share(word, later) if later else 1 / 2))
+        announced = size and _pattern("announcing").search(mention.passage.text)
+        return _scaled(size, mention) * (_ANNOUNCED if announced else 1)
+
+    def _leaving(self, mention: Mention, meeting: int) -> float:
+        """For a sentence that had stood, and has no successor."""
+        kind = _kind(mention)
+        if not self._corpus.document(kind, meeting):
+            return 0
+        before = self._used(range(meeting - _MEMORY, meeting - 1), kind)
+        later = set().union(*self._used(range(meeting, meeting + _FORESIGHT), kind))
+        likeness = (Indel.normalized_similarity(mention.terms, m.terms) for m in self.at(meeting))
+        if max(likeness, default=0) >= _REWORDED or not before:
+            return 0
+        gone = {word: worth for word, worth in _worth(mention.terms).items() if word not in later}
+        size = sum(worth * _share(word, before) for word, worth in gone.items())
+        return _DROPPED * _scaled(size, mention)
+
+    def _used(self, meetings: Iterable[int], kind: DocumentKind) -> list[set[str]]:
+        """The words on the subject in each of these meetings' documents that is on file."""
+        on_file = [meeting for meeting in meetings if self._corpus.document(kind, meeting)]
+        for meeting in on_file:
+            if (meeting, kind) not in self._words:
+                worths = (_worth(m.terms) for m in self.at(meeting) if _kind(m) == kind)
+                self._words[meeting, kind] = set().union(*worths)
+        return [self._words[meeting, kind] for meeting in on_file]
+
+
+def _kind(mention: Mention) -> DocumentKind:
+    return mention.passage.document.kind
+
+
+def _share(word: str, documents: Sequence[set[str]]) -> float:
+    return sum([word in words for words in documents]) / len(documents)
+
+
+def _scaled(size: float, mention: Mention) -> float:
+    """Ten new words are not ten turns, and a long sentence has more of them by chance."""
+    weight = mention.weight * (_COMUNICADO if _kind(mention) == "comunicado" else 1)
+    return weight * math.sqrt(size) * math.pow(min(1, size / len(mention.terms)), _DENSITY)
+
+
+def _quotable(mention: Mention, meeting: int) -> float:
+    """Short, of the meeting itself, and not leaning on the sentence before it."""
+    text = mention.passage.text
+    leans = _pattern("leaning").search(text) or mention.passage.document.meeting != meeting
+    return math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
+
+
+@lru_cache(maxsize=30_000)
+def _worth(words: tuple[str, ...]) -> Mapping[str, float]:
+    """Each word and each pair of neighbours. Figures and dates change at every meeting."""
+    kept = [word for word in words if not word[0].isdigit() and word not in _listed("reporting")]
+    single = {word: _JUDGING if word in _listed("judging") else 1 for word in kept}
+    return single | {f"{a} {b}": _PAIR * (single[a] + single[b]) / 2 for a, b in pairwise(kept)}
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(terms(load("timeline")[name]))
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(load('timeline')[name])})", re.IGNORECASE)

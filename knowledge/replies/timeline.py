@@ -1,0 +1,142 @@
+"""How the wording on a subject moved: its figure or state, its turning points, and how it stands."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from textwrap import shorten
+
+from knowledge.changes.mentions import Subject, read_subject
+from knowledge.changes.redline import Change
+from knowledge.changes.shortening import shortened
+from knowledge.changes.stances import recent_meetings
+from knowledge.changes.timelines import State, Timeline, Turn, timeline
+from knowledge.changes.words import mark_additions
+from knowledge.documents.citations import cite
+from knowledge.facts.corpus import Corpus
+from knowledge.index.generation import Generation
+from knowledge.replies.composing import abstained, answered
+from knowledge.reply import (
+    DOCUMENT_KINDS,
+    Block,
+    DocumentKind,
+    Language,
+    Line,
+    Quote,
+    Reply,
+    Result,
+    Run,
+    bold,
+    bullet,
+    line,
+    note,
+    quote,
+)
+from knowledge.wording import Wording
+
+MOST_TURNS = 10
+_LONGEST = 2850  # characters, of 3,000, leaving room for a notice and the restated question
+_LONGEST_REDLINE = 280
+_RISK_WIDTH = 80
+
+
+def describe_timeline(
+    generation: Generation,
+    subject: str,
+    meetings: Sequence[int],
+    documents: Sequence[DocumentKind],
+    language: Language,
+) -> Reply:
+    """`subject` is as typed. No `meetings` means all since July 2016; no `documents`, both."""
+    corpus, say = generation.corpus, Wording("timeline", language)
+    asked = read_subject(subject, language, generation.index.frequencies)
+    if not asked.theme and not asked.concepts:
+        return abstained(language, say("no_subject"))
+    scope = sorted(set(meetings) & set(corpus.meetings)) if meetings else recent_meetings(corpus)
+    if not scope:
+        return abstained(language, say("no_meetings"))
+    kinds = tuple(documents) or DOCUMENT_KINDS
+    found = timeline(corpus, asked, scope, kinds)
+    where = {
+        "subject": _name(asked, say),
+        "documents": say(kinds[0] if len(kinds) == 1 else "both"),
+        "span": say("span", first=_when(corpus, scope[0], say), last=_when(corpus, scope[-1], say)),
+    }
+    understood = say("understood", **where)
+    if not found:
+        return abstained(language, say("not_mentioned", **where)).changed(understood=understood)
+    blocks = partial(_blocks, corpus, found, say("heading", **where), scope[-1], say)
+    turns: list[Turn] = []
+    for turn in found.by_size[: 2 * MOST_TURNS]:
+        tried = sorted([*turns, turn], key=lambda each: each.meeting)
+        if len(turns) < MOST_TURNS and len(answered(language, *blocks(tried)).text) <= _LONGEST:
+            turns = tried
+    reply = answered(language, *blocks(turns))
+    result = Result(meetings=tuple(turn.meeting for turn in turns))
+    return reply.changed(understood=understood, results=(result,))
+
+
+def turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
+    """Dated, with what entered and left marked where the sentence rewords an earlier one."""
+    when = _when(corpus, turn.meeting, say)
+    if change := turn.change:
+        runs = _runs(change)
+        struck = any(run.style == "dropped" for run in runs)
+        yield Quote(
+            lead=say("dropped" if change.kind == "dropped" else "said", when=when),
+            runs=runs,
+            citations=tuple(map(cite, change.passages if struck else [change.passage])),
+        )
+    moved = [("entered", risk) for risk in turn.entered] + [("left", risk) for risk in turn.left]
+    if moved and not change:
+        yield line(say("relisted", when=when))
+    for way, risk in moved:
+        words = shorten(risk.text, _RISK_WIDTH, placeholder="…")
+        yield bullet(say(f"{way}_{risk.side}", risk=words), citing=[cite(risk.passage)])
+
+
+def states_line(states: Sequence[State], say: Wording) -> Line:
+    """Such as "4,0% (252) → 4,5% (255)"."""
+    steps = (
+        f"{say(s.value) if isinstance(s.value, str) else say.exact(s.value) + '%'}"
+        f" ({s.passage.document.meeting})"
+        for s in states
+    )
+    return line(bold(" → ".join(steps)), citing=(cite(state.passage) for state in states))
+
+
+def _blocks(
+    corpus: Corpus, found: Timeline, heading: str, last: int, say: Wording, turns: Sequence[Turn]
+) -> Iterator[Block]:
+    yield line(bold(heading))
+    if found.states:
+        yield states_line(found.states, say)
+    for turn in turns:
+        yield from turn_blocks(corpus, turn, say)
+    if not turns:
+        yield quote(cite(found.latest), say("no_turns"))
+    latest, since = found.latest.document.meeting, found.standing_since
+    key = "last_said" if latest < last else "stands" if since < last else "just_changed"
+    standing = say(key, since=_when(corpus, since, say), last=_when(corpus, latest, say))
+    yield line(standing, citing=[cite(found.latest)])
+    if len(turns) < len(found.turns):
+        yield note(say("largest", shown=len(turns), moved=len(found.turns)))
+
+
+def _runs(change: Change) -> tuple[Run, ...]:
+    """A redline too long to read shows only what entered."""
+    if change.kind != "reworded" or not change.before:
+        return shortened([Run(text=change.passage.text)])
+    redlined = shortened(change.runs)
+    added = shortened(mark_additions(change.before.text, change.passage.text))
+    fits = sum(len(run.text) for run in redlined) <= _LONGEST_REDLINE
+    return redlined if fits or all(run.style == "plain" for run in added) else added
+
+
+def _name(subject: Subject, say: Wording) -> str:
+    if subject.theme:
+        return subject.theme.names[say.language]
+    return f"“{subject.typed}”"
+
+
+def _when(corpus: Corpus, meeting: int, say: Wording) -> str:
+    day = corpus.calendar.days[meeting]
+    return f"{meeting} ({say.month(day)[:3]}/{day:%y})"

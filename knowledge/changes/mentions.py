@@ -1,7 +1,7 @@
 """A subject as typed, and the sentences of a document that speak of it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -41,7 +41,9 @@ class Subject:
     def mentions(self, document: Document) -> Iterator[Mention]:
         for paragraph in document.paragraphs:
             if paragraph.role == "body":
-                found = _by_theme(paragraph).get(self.theme, []) if self.theme else self._in(paragraph)
+                found = (
+                    _by_theme(paragraph).get(self.theme, []) if self.theme else self._in(paragraph)
+                )
                 for index, words, weight in found:
                     if words and weight >= _FAINTEST:
                         yield Mention(Passage(document, paragraph, index, index + 1), words, weight)
@@ -56,15 +58,19 @@ class Subject:
     @cached_property
     def _under(self) -> list[Theme]:
         """The themes of its own words, by which "hiato" alone means Brazil's."""
-        return themes_in(" ".join(concept.said for concept in self.concepts))
+        return themes_in(" ".join([self.typed, *(concept.said for concept in self.concepts)]))
 
     def _in(self, paragraph: Paragraph) -> Iterator[_Found]:
-        whole = _stems(paragraph.text)
+        whole = _whole(paragraph)
+        if not any(phrase in whole for phrase in self._phrases[0]):
+            return
         present = [{p: sure for p, sure in each.items() if p in whole} for each in self._phrases]
-        if not present or not all(present):
+        if not all(present):
             return
         at_home = bool(self._under) and all(theme.home for theme in self._under)
-        for index, (text, tags) in enumerate(zip(paragraph.sentences, tagged(paragraph), strict=True)):
+        for index, (text, tags) in enumerate(
+            zip(paragraph.sentences, tagged(paragraph), strict=True)
+        ):
             named = [_sureness(text, phrases) for phrases in present]
             if not any(named) or (at_home and tags.abroad):
                 continue
@@ -72,19 +78,21 @@ class Subject:
                 sure or _FROM_CONTEXT * max(phrases.values())
                 for sure, phrases in zip(named, present, strict=True)
             )
-            if set(tags.shares) <= set(self._under) or len(tags.shares) == 1:
-                yield index, _terms([text]), weight
+            if len(tags.shares.keys() | self._under) <= max(1, len(self._under)):
+                yield index, stemmed(text), weight
             else:
                 clauses = [c for c in _clauses(text) if any(_sureness(c, p) for p in present)]
-                yield index, _terms(clauses), weight * _aside(tags, self._under)
+                yield index, stemmed(*clauses), weight * _aside(tags, self._under)
 
 
 def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> Subject:
     """`vocabulary` has every term of the corpus."""
     about_wording = load("timeline")["about_wording"].split()
-    kept = " ".join(word for word in text[:_LONGEST].split() if fold(word).strip(",.:;?!") not in about_wording)
+    kept = " ".join(
+        word for word in text[:_LONGEST].split() if fold(word).strip(",.:;?!") not in about_wording
+    )
     concepts = read_query(kept, language, vocabulary).concepts
-    concepts = tuple(c for c in concepts if c.standing != "wording") or concepts
+    concepts = tuple(filter(_names_a_thing, concepts)) or concepts
     for typed in (kept, " ".join(concept.typed for concept in concepts)):
         words = _telling(typed)
         for theme, names in _names().items():
@@ -93,6 +101,12 @@ def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> 
     named = [concept.typed for concept in concepts]
     stretch = re.search(".*?".join(map(re.escape, named)), kept)
     return Subject(None, concepts, stretch[0] if stretch else " ".join(named))
+
+
+def _names_a_thing(concept: Concept) -> bool:
+    """Search only ranks by a word as common as "inflação", but here it narrows the subject."""
+    words = _telling(concept.typed)
+    return concept.standing != "wording" or any(words in names for names in _names().values())
 
 
 def _telling(text: str) -> frozenset[str]:
@@ -109,20 +123,23 @@ def _by_theme(paragraph: Paragraph) -> dict[Theme, list[_Found]]:
     sentences = tagged(paragraph)
     shares = shares_of(sentences)
     found: dict[Theme, list[_Found]] = {theme: [] for theme in shares}
+    context = next(iter(shares), None)  # the theme last spoken of
     for index, (text, tags) in enumerate(zip(paragraph.sentences, sentences, strict=True)):
         for place, theme in enumerate(tags.shares):
             clauses = [c for c in _clauses(text) if theme in themes_in(c)] if place else [text]
-            found[theme].append((index, _terms(clauses), _aside(tags, [theme])))
-        for theme in shares if not tags.shares else ():
-            weight = _FROM_CONTEXT * shares[theme] / max(shares.values())
-            found[theme].append((index, _terms([text]), weight))
+            found[theme].append((index, stemmed(*clauses), _aside(tags, [theme])))
+        context = next(iter(tags.shares), context)
+        if context and not tags.shares:
+            found[context].append((index, stemmed(text), _FROM_CONTEXT))
     return found
 
 
 def _aside(sentence: Tagged, wanted: Collection[Theme]) -> float:
     """The decision and the projections name many things, and say nothing of them."""
     main = next(iter(sentence.shares))
-    return 1 if main in wanted else _FAINTEST if main.routine else _IN_PASSING
+    if main.routine or (wanted and sentence.shares.keys().isdisjoint(wanted)):
+        return 1 if main in wanted else _FAINTEST
+    return 1 if main in wanted else _IN_PASSING
 
 
 def _clauses(text: str) -> list[str]:
@@ -133,8 +150,13 @@ def _sureness(text: str, phrases: _Phrases) -> float:
     return max((sure for phrase, sure in phrases.items() if phrase in _stems(text)), default=0)
 
 
-def _terms(texts: Iterable[str]) -> tuple[str, ...]:
+def stemmed(*texts: str) -> tuple[str, ...]:
     return tuple(term for text in texts for term in _stems(text).split())
+
+
+@lru_cache(maxsize=30_000)
+def _whole(paragraph: Paragraph) -> str:
+    return "|".join(map(_stems, paragraph.sentences))
 
 
 @lru_cache(maxsize=60_000)

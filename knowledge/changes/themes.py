@@ -12,7 +12,9 @@ from knowledge.index.terms import words
 from knowledge.reply import Language
 from knowledge.wording import load
 
-_LISTED_RISK = re.compile(r"^Por (?:um|outro) lado, .*(?:\([ivx]+\)|trajetória.* abaixo d|prêmios de risco)")
+_LISTED_RISK = re.compile(
+    r"^Por (?:um|outro) lado, .*(?:\([ivx]+\)|trajetória.* abaixo d|prêmios de risco)"
+)
 _ENDING = re.compile(r"(?<=.)(?:oes|ao|ais|[aeo]?s|[aeo])$")
 _SINGULARS = {"oes": "ao", "ao": "ao", "ais": "al"}
 _AT_HOME = re.compile(r"domestic|brasil")

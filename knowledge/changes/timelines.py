@@ -13,9 +13,10 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Indel
 
-from knowledge.changes.mentions import Mention, Subject
+from knowledge.changes.mentions import Mention, Subject, stemmed
 from knowledge.changes.redline import Change
 from knowledge.changes.stances import Balance, Risk, neutral_rate, risk_balance, risks
+from knowledge.changes.themes import Theme
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Sourced
@@ -77,6 +78,8 @@ def timeline(
 ) -> Timeline | None:
     """None if those meetings never speak of it."""
     said = _Record(corpus, subject, kinds)
+    if subject.theme:
+        said = _theme_records(corpus).setdefault((subject.theme, frozenset(kinds)), said)
     scope = [meeting for meeting in sorted(meetings) if said.has(meeting)]
     last = next((meeting for meeting in reversed(scope) if said.at(meeting)), None)
     if last is None:
@@ -125,19 +128,17 @@ class _Record:
 
     def __init__(self, corpus: Corpus, subject: Subject, kinds: Collection[DocumentKind]) -> None:
         self._corpus, self._subject, self._kinds = corpus, subject, kinds
-        self._mentions: dict[int, list[Mention]] = {}
+        self.at, self.turn = cache(self._at), cache(self._turn)
         self._words: dict[tuple[int, DocumentKind], set[str]] = {}
 
     def has(self, meeting: int) -> bool:
         return any(self._corpus.document(kind, meeting) for kind in self._kinds)
 
-    def at(self, meeting: int) -> list[Mention]:
-        if meeting not in self._mentions:
-            documents = [d for d in self._corpus.documents_of(meeting) if d.kind in self._kinds]
-            self._mentions[meeting] = [m for d in documents for m in self._subject.mentions(d)]
-        return self._mentions[meeting]
+    def _at(self, meeting: int) -> list[Mention]:
+        documents = [d for d in self._corpus.documents_of(meeting) if d.kind in self._kinds]
+        return [mention for document in documents for mention in self._subject.mentions(document)]
 
-    def turn(self, meeting: int) -> Turn | None:
+    def _turn(self, meeting: int) -> Turn | None:
         """An ata's repetition of its comunicado counts once."""
         sizes = {m: self._entering(m, meeting) for m in self.at(meeting)}
         sizes |= {m: self._leaving(m, meeting) for m in self.at(meeting - 1)}
@@ -154,10 +155,12 @@ class _Record:
 
     def change(self, passage: Passage) -> Change:
         """The sentence as a rewording of the nearest at the meeting before, if one is near."""
-        words, document = terms(passage.text), passage.document
+        words, document = stemmed(passage.text), passage.document
         earlier = [mention.passage for mention in self.at(document.meeting - 1)]
         earlier.sort(key=lambda other: other.document.kind != document.kind)
-        likeness = {other: Indel.normalized_similarity(words, terms(other.text)) for other in earlier}
+        likeness = {
+            other: Indel.normalized_similarity(words, stemmed(other.text)) for other in earlier
+        }
         nearest = max(likeness, key=likeness.__getitem__, default=None)
         if nearest is None or likeness[nearest] < _REWORDED:
             return Change("added", passage)
@@ -214,6 +217,12 @@ class _Record:
                 worths = (_worth(m.terms) for m in self.at(meeting) if _kind(m) == kind)
                 self._words[meeting, kind] = set().union(*worths)
         return [self._words[meeting, kind] for meeting in on_file]
+
+
+@lru_cache(maxsize=2)
+def _theme_records(corpus: Corpus) -> dict[tuple[Theme, frozenset[DocumentKind]], _Record]:
+    """A theme has many sentences and is asked for often, so what was read of it is kept."""
+    return {}
 
 
 def _kind(mention: Mention) -> DocumentKind:

@@ -1,4 +1,4 @@
-"""How the wording on a subject moved: its figure or state, its turning points, and how it stands."""
+"""How a subject's wording moved: its figure or state, its turning points, and how it stands."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

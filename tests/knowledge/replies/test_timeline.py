@@ -34,7 +34,9 @@ def real_generation(real_corpus):
     return SimpleNamespace(corpus=real_corpus, index=vocabulary)
 
 
-@pytest.mark.parametrize("subject", ["a leitura do MERCADO DE TRABALHO", "labour market assessment"])
+@pytest.mark.parametrize(
+    "subject", ["a leitura do MERCADO DE TRABALHO", "labour market assessment"]
+)
 def test_a_turn_is_a_dated_quote_with_its_change_and_says_since_when_it_stands(ask, subject):
     reply = ask(subject)
     assert reply.results[0].meetings == (4,)

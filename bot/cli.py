@@ -29,6 +29,7 @@ Source = Annotated[
     typer.Option(help="bcb (the default), sample, or a folder. Overrides COPOM_SOURCE."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print the reply's tables as CSV.")]
 Meetings = Annotated[
     list[str] | None,
     typer.Argument(help="279, jun/26, penúltima, 2024, 200-280… The latest by default."),
@@ -57,6 +58,7 @@ def serve(
 def ask(
     question: Annotated[list[str] | None, typer.Argument(help="In Portuguese or English.")] = None,
     as_json: Json = False,
+    as_csv: Csv = False,
     batch: Annotated[
         bool, typer.Option("--batch", help="Answer JSON lines from standard input.")
     ] = False,
@@ -65,8 +67,10 @@ def ask(
     """Answer a question."""
     if batch == bool(question):
         raise CopomError("Give either a question or --batch.")
+    if batch and as_csv:
+        raise CopomError("--batch prints JSON: drop --csv.")
     if question:
-        _run("ask", source, as_json, question=" ".join(question), history=[])
+        _run("ask", source, as_json, as_csv, question=" ".join(question), history=[])
     from bot.batch import answer_lines
     from bot.dispatch import connected
 
@@ -77,9 +81,11 @@ def ask(
 
 
 @app.command()
-def gap(meetings: Meetings = None, as_json: Json = False, source: Source = None) -> None:
+def gap(
+    meetings: Meetings = None, as_json: Json = False, as_csv: Csv = False, source: Source = None
+) -> None:
     """The Copom against Focus, as /copom-gap posts it."""
-    _run("gap", source, as_json, meetings=" ".join(meetings or ()), each=as_json)
+    _run("gap", source, as_json, as_csv, meetings=" ".join(meetings or ()), each=as_json)
 
 
 @app.command()
@@ -89,16 +95,19 @@ def digest(
         Kind | None, typer.Option(case_sensitive=False, help="The newest by default.")
     ] = None,
     as_json: Json = False,
+    as_csv: Csv = False,
     source: Source = None,
 ) -> None:
     """What the digest posts for a document."""
-    _run("digest", source, as_json, meetings=" ".join(meetings or ()), document=document)
+    _run("digest", source, as_json, as_csv, meetings=" ".join(meetings or ()), document=document)
 
 
 @app.command()
-def facts(meetings: Meetings = None, as_json: Json = False, source: Source = None) -> None:
+def facts(
+    meetings: Meetings = None, as_json: Json = False, as_csv: Csv = False, source: Source = None
+) -> None:
     """A meeting's decision, vote, projections and assumptions."""
-    _run("facts", source, as_json, meetings=" ".join(meetings or ()))
+    _run("facts", source, as_json, as_csv, meetings=" ".join(meetings or ()))
 
 
 @app.command()
@@ -169,12 +178,20 @@ def doctor(source: Source = None) -> None:
     raise typer.Exit(int(any(finding.status == "failed" for finding in findings)))
 
 
-def _run(operation: str, source: str | None, as_json: bool, **arguments: object) -> NoReturn:
+def _run(
+    operation: str, source: str | None, as_json: bool, as_csv: bool = False, **arguments: object
+) -> NoReturn:
     from bot.dispatch import connected
+    from bot.tables import csv_of_replies
     from bot.terminal import print_json, print_reply, print_text
 
+    if as_json and as_csv:
+        raise CopomError("Give either --json or --csv.")
     with connected(source) as call:
         output = call(operation, **arguments)
+    if as_csv:
+        sys.stdout.buffer.write(csv_of_replies(output.replies))
+        raise typer.Exit
     for reply in output.replies:
         if as_json:
             print_json(reply.data if operation == "facts" else reply.to_json())

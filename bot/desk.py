@@ -1,9 +1,10 @@
 """What Slack, HTTP and the command line all call: each request on one generation, and traced."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+from bot.pasted import linked_meetings, own_words
 from bot.telemetry.recording import Telemetry
 from jobs.reindex import Reindexer
 from jobs.timetable import sao_paulo
@@ -29,8 +30,11 @@ class Desk:
         telemetry: Telemetry,
         writer: Writer | None,
         link: Callable[[Citation], str] | None,
+        hosts: Collection[str],
     ) -> None:
+        """`hosts` are the names under which our own reader is reached."""
         self._generations, self._reindexer = generations, reindexer
+        self._hosts = hosts
         self._telemetry, self._writer, self._link = telemetry, writer, link
 
     def generation(self) -> Generation:
@@ -90,9 +94,12 @@ class Desk:
 
     def _answer(self, text: str, thread: Thread, writer: Writer | None, user: str) -> Reply:
         pending = self._reindexer.pending()  # first: a swap in between then errs on the safe side
+        generation = self.generation()
+        if linked := linked_meetings(text, generation.corpus, self._hosts):
+            thread = Thread(meetings=linked)
         return answer(
-            text,
-            self.generation(),
+            own_words(text),
+            generation,
             today=self.today(),
             thread=thread,
             writer=writer,

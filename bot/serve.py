@@ -63,6 +63,7 @@ class Server:
         settings = services.settings
         app = create_app(
             services.desk,
+            services.answers,
             health=lambda: {name: check() for name, check in self._checks.items()},
             build_status=lambda: self._build,
             metrics=services.telemetry.metrics_page,

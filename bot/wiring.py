@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from bot.desk import Desk
 from bot.settings import Settings
 from bot.telemetry.recording import Telemetry
+from bot.web.answers import SavedAnswers
 from bot.web.links import reader_link
 from evals.cases import load_cases
 from evals.run import evaluate
@@ -39,6 +40,7 @@ class Services:
     settings: Settings
     source: Source
     desk: Desk
+    answers: SavedAnswers
     reindexer: Reindexer
     telemetry: Telemetry
     writer: "ClaudeWriter | None"
@@ -70,8 +72,12 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
             clock=clock,
         )
         stack.callback(reindexer.close)
-        desk = Desk(generations, reindexer, telemetry, writer, link)
-        yield Services(settings, source, desk, reindexer, telemetry, writer)
+        public = [str(settings.public_url.host)] if settings.public_url else []
+        hosts = {"localhost", "127.0.0.1", "[::1]", settings.host, *public}
+        desk = Desk(generations, reindexer, telemetry, writer, link, hosts)
+        answers = SavedAnswers(settings.data_dir / "answers.sqlite3", settings.trace_retention_days)
+        stack.callback(answers.close)
+        yield Services(settings, source, desk, answers, reindexer, telemetry, writer)
 
 
 def anthropic_client(settings: Settings) -> "Anthropic | None":

@@ -1,19 +1,25 @@
 """The JSON API. Nothing here changes what the bot knows or posts."""
 
+from collections.abc import Callable
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from bot.tables import csv_of_replies
+from bot.web.rendering import csv_response
 from bot.web.schemas import Answer, AskRequest, GapAnswer, Health, Problem
 from bot.web.service import Asker, Serving
-from knowledge.reply import DocumentKind
+from knowledge.reply import DocumentKind, Reply
 
 questions = APIRouter(
     responses={
-        400: {"model": Problem, "description": "The question is too long."},
+        400: {
+            "model": Problem,
+            "description": "The question is too long, or has no table for CSV.",
+        },
         401: {"model": Problem, "description": "The token is missing or wrong."},
         403: {"model": Problem, "description": "Sent by another site, or to an unknown host."},
         413: {"description": "The body is over 64 KB."},
@@ -31,22 +37,37 @@ Meeting = Annotated[
 ]
 
 
+async def _responder(
+    shape: Annotated[
+        Literal["json", "csv"], Query(alias="format", description="csv gives the reply's tables.")
+    ] = "json",
+) -> Callable[[Reply], Response]:
+    if shape == "csv":
+        return lambda reply: csv_response(csv_of_replies([reply]), "copom")
+    return lambda reply: JSONResponse(reply.to_json())
+
+
+Respond = Annotated[Callable[[Reply], Response], Depends(_responder)]
+
+
 @questions.post("/ask", response_model=Answer)
-def ask(body: AskRequest, service: Serving, asker: Asker) -> Response:
+def ask(body: AskRequest, service: Serving, asker: Asker, respond: Respond) -> Response:
     """Answer a question, citing the sentences that say so."""
-    return JSONResponse(service.desk.ask(body.question, user=asker).to_json())
+    return respond(service.desk.ask(body.question, user=asker))
 
 
 @questions.get("/gap", response_model=GapAnswer)
-def gap(service: Serving, meeting: Meeting = "") -> Response:
+def gap(service: Serving, respond: Respond, meeting: Meeting = "") -> Response:
     """A meeting's decision and projections against the Focus survey."""
-    return JSONResponse(service.desk.gap(meeting).to_json())
+    return respond(service.desk.gap(meeting))
 
 
 @questions.get("/digest", response_model=Answer)
-def digest(service: Serving, meeting: Meeting = "", document: Kind = None) -> Response:
+def digest(
+    service: Serving, respond: Respond, meeting: Meeting = "", document: Kind = None
+) -> Response:
     """What a meeting's ata or comunicado changed."""
-    return JSONResponse(service.desk.digest(meeting, document).to_json())
+    return respond(service.desk.digest(meeting, document))
 
 
 @probes.get("/health", responses={503: {"model": Health, "description": "A check fails."}})

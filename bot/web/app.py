@@ -9,12 +9,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.web import api, pages
+from bot.web import api, asking, pages
 from bot.web.access import Access, Capacity
-from bot.web.rendering import render
+from bot.web.answers import SavedAnswers
+from bot.web.rendering import NotFoundError, render, wording_for
 from bot.web.service import BuildStatus, Desk, Service, service_of
 from knowledge.errors import BadInputError, CopomError, NotReadyError
+from knowledge.wording import Wording, load
 
 MAX_BODY_BYTES = 64 * 1024
 WAITING_PER_WORKER = 4
@@ -22,6 +26,7 @@ WAITING_PER_WORKER = 4
 
 def create_app(
     desk: Desk,
+    answers: SavedAnswers,
     *,
     health: Callable[[], Mapping[str, bool]],
     build_status: Callable[[], BuildStatus],
@@ -36,12 +41,13 @@ def create_app(
         version=version("copom"),
         docs_url=None,  # both load their scripts from a CDN
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
         # FastAPI's own spans and logs would carry users' words; a question has its own trace.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.service = Service(desk, health, build_status, metrics)
+    app.state.service = Service(desk, answers, health, build_status, metrics)
     app.state.has_token = bool(token)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(_refusing_long_bodies)
 
     access = Access(token, public_url)
     reader, member = Depends(access.reader), Depends(access.member)
@@ -53,13 +59,26 @@ def create_app(
     app.include_router(api.questions, dependencies=asker)
     app.include_router(api.probes, dependencies=[reader])
     app.include_router(api.monitoring, dependencies=[member])
-    app.include_router(pages.home, dependencies=[member])
-    app.include_router(pages.questions, dependencies=asker)
+    app.include_router(asking.home, dependencies=[member])
+    app.include_router(asking.questions, dependencies=asker)
     app.include_router(pages.library, dependencies=[reader, reading])
 
-    for failure in (HTTPException, RequestValidationError, CopomError, Exception):
+    for failure in (HTTPException, RequestValidationError, NotFoundError, CopomError, Exception):
         app.add_exception_handler(failure, _report)
     return app
+
+
+def _refusing_long_bodies(app: ASGIApp) -> ASGIApp:
+    """Starlette's limit answers a declared length in bare English, whatever the page's language."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        if int(request.headers.get("content-length", 0)) <= MAX_BODY_BYTES:
+            return await app(scope, receive, send)
+        refusal = await _report(request, HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE))
+        await refusal(scope, receive, send)
+
+    return guarded
 
 
 async def _report(request: Request, error: Exception) -> Response:
@@ -72,6 +91,11 @@ async def _report(request: Request, error: Exception) -> Response:
         # The reason for a failed build may name local paths, and this page may be public.
         build = (await service_of(request)).build_status()
         return render(request, "building", status, build=build, with_reason=False)
+    say = wording_for(request)
+    if isinstance(error, NotFoundError):
+        detail = say(str(error))
+    elif not isinstance(error, BadInputError):  # that one is already in the asker's language
+        detail = say(f"status_{status}" if f"status_{status}" in load("pages") else "status_404")
     response = render(request, "problem", status, status=status, detail=detail)
     response.headers.update(headers or {})
     return response
@@ -81,6 +105,8 @@ def _explained(error: Exception) -> tuple[int, str]:
     match error:
         case HTTPException():
             return error.status_code, error.detail
+        case NotFoundError():
+            return HTTPStatus.NOT_FOUND, Wording("pages", "en")(str(error))
         case RequestValidationError():
             problem = error.errors()[0]
             place = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))

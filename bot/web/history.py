@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from bot.tables import Rows
 from bot.web.plots import Bar, Dot, Plot, Scale, Tick, Trace, thinned
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
+from knowledge.sources.snapshot import SelicMove
 from knowledge.wording import Wording
 
 _MARGIN = dt.timedelta(30)
@@ -17,7 +19,7 @@ _BAR_DAYS = 28
 
 @dataclass(frozen=True)
 class Decision:
-    day: dt.date
+    date: dt.date
     gap: SelicGap
 
     @property
@@ -29,7 +31,8 @@ class Decision:
 
 @dataclass(frozen=True)
 class History:
-    decisions: Sequence[Decision]
+    rows: Sequence[Decision | SelicMove]  # newest first, with the moves between meetings
+    table: Rows  # the same, for a spreadsheet
     rates: Plot
     differences: Plot
 
@@ -64,19 +67,48 @@ def history_of(corpus: Corpus, years: int, say: Wording) -> History | None:
     ]
     if not decisions:
         return None
-    timeline = _Timeline(decisions[0].day, decisions[-1].day)
+    timeline = _Timeline(decisions[0].date, decisions[-1].date)
+    moves = [
+        m for m in corpus.selic if m.between_meetings and timeline.first < m.date < timeline.last
+    ]
+    rows: list[Decision | SelicMove] = [*decisions, *moves]
+    rows.sort(key=lambda row: row.date, reverse=True)
     return History(
-        decisions,
-        _rates(corpus, decisions, timeline, say),
+        rows,
+        [say("history_header").split("|"), *(_cells(row, say) for row in rows)],
+        _rates(decisions, moves, timeline, say),
         _differences(decisions, timeline, say),
     )
 
 
-def _rates(corpus: Corpus, decisions: list[Decision], timeline: _Timeline, say: Wording) -> Plot:
-    rates = {d.day: d.gap.decided for d in decisions if d.gap.decided is not None}
-    for move in corpus.selic:
-        if move.between_meetings and timeline.first < move.date < timeline.last:
-            rates[move.date] = move.target
+def _cells(row: Decision | SelicMove, say: Wording) -> list[str]:
+    if isinstance(row, SelicMove):
+        return [
+            "",
+            say.date(row.date),
+            say.exact(row.target, 2),
+            "",
+            "",
+            "",
+            say("between_meetings"),
+        ]
+    gap, survey = row.gap, row.gap.survey
+    return [
+        str(gap.meeting),
+        say.date(row.date),
+        "" if gap.decided is None else say.exact(gap.decided, 2),
+        say.exact(survey.median, 2) if survey else "",
+        say.date(survey.date) if survey else "",
+        "" if gap.difference_bp is None else say.exact(gap.difference_bp, 0),
+        say(f"verdict_{row.verdict}"),
+    ]
+
+
+def _rates(
+    decisions: list[Decision], moves: list[SelicMove], timeline: _Timeline, say: Wording
+) -> Plot:
+    rates = {d.date: d.gap.decided for d in decisions if d.gap.decided is not None}
+    rates |= {move.date: move.target for move in moves}
     surveys = [(d, d.gap.survey) for d in decisions if d.gap.survey]
     scale = Scale([*rates.values(), *(survey.median for _, survey in surveys)])
     steps = [
@@ -85,7 +117,7 @@ def _rates(corpus: Corpus, decisions: list[Decision], timeline: _Timeline, say: 
         for day in (start, end)
     ]
     dots = [
-        Dot(_style(d, "series1"), timeline(d.day), scale(survey.median), _title(d, say))
+        Dot(_style(d, "series1"), timeline(d.date), scale(survey.median), _title(d, say))
         for d, survey in surveys
     ]
     legend = {"series0": say("decided"), "series1": say("expected"), "stale": say("stale_survey")}
@@ -96,16 +128,20 @@ def _rates(corpus: Corpus, decisions: list[Decision], timeline: _Timeline, say: 
 def _differences(decisions: list[Decision], timeline: _Timeline, say: Wording) -> Plot:
     known = [(d, d.gap.difference_bp) for d in decisions if d.gap.difference_bp is not None]
     scale = Scale([-25, 25, *(difference for _, difference in known)])
-    legend = {"series2": say("surprises"), "stale": say("stale_difference")}
+    legend = {
+        "series2": say("surprises"),
+        "level": say("verdict_expected"),
+        "stale": say("stale_difference"),
+    }
     plot = Plot(say("differences_chart"), timeline.ticks(say), scale.ticks(say), legend)
     width = 100 * _BAR_DAYS / timeline.days
     for decision, difference in known:
-        x, title = timeline(decision.day), _title(decision, say)
+        x, title = timeline(decision.date), _title(decision, say)
         if difference:
             ends = scale(0), scale(difference)
             plot.bars.append(Bar(_style(decision, "series2"), x, width, ends, title))
         else:  # a dot tells "no difference" from "no survey"
-            plot.dots.append(Dot(_style(decision, "series2"), x, scale(0), title))
+            plot.dots.append(Dot(_style(decision, "level"), x, scale(0), title))
     return plot
 
 
@@ -115,7 +151,7 @@ def _style(decision: Decision, usual: str) -> str:
 
 def _title(decision: Decision, say: Wording) -> str:
     gap = decision.gap
-    parts = [f"Copom {gap.meeting} · {say.date(decision.day)}"]
+    parts = [f"Copom {gap.meeting} · {say.date(decision.date)}"]
     if gap.decided is not None and gap.survey:
         survey = {"day": say.date(gap.survey.date), "expected": say.rate(gap.survey.median)}
         parts.append(say("against", decided=say.rate(gap.decided), **survey))

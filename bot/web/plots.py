@@ -10,7 +10,8 @@ from knowledge.wording import Wording
 
 _TICKS = 5
 _FINEST_STEP = 0.05
-_MOST_LABELS = 6  # as many as fit across a phone
+_MOST_LABELS = 6
+_CHARS_ACROSS = 38  # a chart on a phone
 
 
 class Tick(NamedTuple):
@@ -70,8 +71,11 @@ class Scale:
 
 
 def thinned(ticks: Iterable[Tick]) -> list[Tick]:
+    """As many as fit across a phone, the last among them."""
     every = list(ticks)
-    return every[:: math.ceil(len(every) / _MOST_LABELS) or 1]
+    longest = max((len(tick.label) for tick in every), default=0)
+    fitting = min(_MOST_LABELS, max(1, _CHARS_ACROSS // (longest + 2)))
+    return every[:: -(math.ceil(len(every) / fitting) or 1)][::-1]
 
 
 def plot_chart(chart: Chart, say: Wording) -> Plot:

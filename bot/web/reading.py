@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from knowledge.changes.redline import Change
+from knowledge.changes.words import spelling
 from knowledge.documents.model import Document, Paragraph
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.comparison import previous_document
 
 
 def anchors_of(document: Document) -> list[str]:
@@ -38,3 +40,16 @@ def redline_paragraphs(changes: Iterable[Change]) -> list[list[Change]]:
         groups[-1].append(change)
         in_group += [passage.paragraph for passage in change.passages]
     return groups
+
+
+def sentence_ages(corpus: Corpus, document: Document) -> dict[str, int]:
+    """For each sentence, the first meeting of the unbroken run of its kind that has it verbatim."""
+    standing = {sentence.text: spelling(sentence.text) for sentence in document.sentences()}
+    ages = dict.fromkeys(standing, document.meeting)
+    key = document.id
+    while standing and (earlier := previous_document(corpus, key)):
+        key = earlier
+        said = {spelling(sentence.text) for sentence in corpus.documents[key].sentences()}
+        standing = {text: words for text, words in standing.items() if words in said}
+        ages |= dict.fromkeys(standing, key.meeting)
+    return ages

@@ -6,12 +6,13 @@ from typing import Annotated, Protocol
 
 from fastapi import Depends, Request
 
+from bot.web.answers import SavedAnswers
 from knowledge.index.generation import Generation
-from knowledge.reply import DocumentKind, Reply
+from knowledge.reply import DocumentKind, Reply, Thread
 
 
 class Desk(Protocol):
-    def ask(self, text: str, *, user: str = "") -> Reply: ...
+    def ask(self, text: str, *, thread: Thread = ..., user: str = "") -> Reply: ...
     def gap(self, argument: str = "") -> Reply: ...
     def digest(self, argument: str = "", document: DocumentKind | None = None) -> Reply: ...
     def generation(self) -> Generation: ...
@@ -30,6 +31,7 @@ class BuildStatus:
 @dataclass(frozen=True)
 class Service:
     desk: Desk
+    answers: SavedAnswers
     health: Callable[[], Mapping[str, bool]]
     build_status: Callable[[], BuildStatus]
     metrics: Callable[[], bytes]

@@ -1,13 +1,15 @@
 import datetime as dt
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import httpx2
 import pytest
 
+from bot.web.answers import SavedAnswers
 from bot.web.app import create_app
 from bot.web.server import WebServer
 from bot.web.service import BuildStatus
 from knowledge.errors import NotReadyError
+from knowledge.reply import Thread
 from knowledge.writers.answer import answer
 from knowledge.writers.commands import Commands
 
@@ -27,9 +29,9 @@ class SampleDesk:
             raise NotReadyError("Not ready.")
         return self.live
 
-    def ask(self, text, *, user=""):
+    def ask(self, text, *, thread=Thread(), user=""):
         self.askers.append(user)
-        return answer(text, self.generation(), today=self.today)
+        return answer(text, self.generation(), today=self.today, thread=thread)
 
     def gap(self, argument=""):
         return Commands(self.generation(), self.today).gap(argument)
@@ -44,9 +46,16 @@ def desk(sample_generation):
 
 
 @pytest.fixture
-def make_app(desk):
+def answers(tmp_path):
+    with closing(SavedAnswers(tmp_path / "answers.sqlite3", retention_days=30)) as saved:
+        yield saved
+
+
+@pytest.fixture
+def make_app(desk, answers):
     return lambda **options: create_app(
         desk,
+        answers,
         health=lambda: desk.checks,
         build_status=lambda: desk.build,
         metrics=lambda: b"copom_questions_total 3\n",
@@ -63,7 +72,9 @@ def serve(make_app):
             server = WebServer(make_app(**options), "127.0.0.1", 0)
             server.start()
             stack.callback(server.stop)
-            client = httpx2.Client(base_url=server.url, trust_env=False, timeout=60)
+            client = httpx2.Client(
+                base_url=server.url, trust_env=False, timeout=60, follow_redirects=True
+            )
             return stack.enter_context(client)
 
         yield serve

@@ -9,10 +9,11 @@ GUARDED = [
     ("POST", "/"),
     ("GET", "/gap"),
     ("GET", "/digest"),
+    ("GET", "/meeting"),
     ("GET", "/"),
     ("GET", "/metrics"),
 ]
-WORKING = GUARDED[:4]
+WORKING = GUARDED[:5]
 PUBLIC = [("GET", path) for path in ("/ata/5", "/documents", "/redline", "/selic", "/health")]
 
 

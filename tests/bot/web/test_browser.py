@@ -8,6 +8,14 @@ from playwright.sync_api import expect, sync_playwright
 from bot.web.service import BuildStatus
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "locale": "pt-BR"}
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +23,7 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture
@@ -65,9 +73,9 @@ def test_each_page_fits_a_phone_and_loads_only_from_us_without_errors(client, pa
 
 
 def test_the_first_builds_progress_gives_way_to_the_form(client, desk, page, sample_generation):
-    desk.live, desk.build = None, BuildStatus("Embedding", 3, 10)
+    desk.live, desk.build = None, BuildStatus("Embedding sentences", 3, 10)
     page.goto(str(client.base_url))
-    expect(page.get_by_text("Embedding · 3/10")).to_be_visible()
+    expect(page.get_by_text("Preparando a busca · 3/10")).to_be_visible()
     desk.live = sample_generation
     expect(page.get_by_role("textbox")).to_be_visible(timeout=15_000)
 

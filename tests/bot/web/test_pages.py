@@ -98,10 +98,10 @@ def test_markup_in_a_question_or_a_reply_stays_text(client, desk):
         Table(header=(markup,), rows=((markup,),)),
         Chart(shape="bar", title=markup, categories=(markup,), series=series),
     )
-    desk.ask = lambda text, user: Reply(blocks=blocks)
+    desk.ask = lambda text, **_: Reply(blocks=blocks)
     response = client.post("/", data={"question": markup})
     assert "<u>" not in response.text
-    assert parsed(response).css_first("input").attributes["value"] == markup
+    assert parsed(response).css_first("h1").text() == markup
 
 
 def test_a_refused_question_is_kept_in_the_form(client):

@@ -7,7 +7,7 @@ from functools import partial
 from bot.pasted import linked_meetings, own_words
 from bot.telemetry.recording import Telemetry
 from jobs.reindex import Reindexer
-from jobs.timetable import sao_paulo
+from knowledge.clock import sao_paulo
 from knowledge.documents.citations import in_context
 from knowledge.errors import NotReadyError
 from knowledge.index.generation import Generation

@@ -1,4 +1,4 @@
-"""What comes pasted in a question and is no part of it: emoji, and links that may name a meeting."""
+"""What comes with a question and is no part of it: emoji, and links that may name a meeting."""
 
 import re
 from collections.abc import Collection, Iterable

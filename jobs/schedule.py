@@ -9,6 +9,7 @@ from typing import Any
 
 from jobs.reindex import Reindexer
 from jobs.timetable import LANES, Lane, next_run, routine
+from knowledge.clock import SAO_PAULO
 from knowledge.errors import CopomError
 from knowledge.sources.snapshot import Part
 
@@ -28,7 +29,7 @@ class Schedule:
         from apscheduler.schedulers.background import BackgroundScheduler
 
         self._reindexer = reindexer
-        self._scheduler = scheduler or BackgroundScheduler(timezone="America/Sao_Paulo")
+        self._scheduler = scheduler or BackgroundScheduler(timezone=SAO_PAULO)
         self._stopping = threading.Event()
         self._booking, self._building = threading.Lock(), threading.Lock()
         self._build_booked, self._following_up = threading.Lock(), threading.Lock()

@@ -5,7 +5,8 @@ from typing import Any
 
 from jobs.ledger import Check, Outcome, State
 from jobs.outbox import Undelivered
-from jobs.timetable import LANES, next_run, sao_paulo
+from jobs.timetable import LANES, next_run
+from knowledge.clock import sao_paulo
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.reply import Value

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
+from knowledge.clock import SAO_PAULO, sao_paulo
 from knowledge.documents.model import Document
 from knowledge.facts.business_days import last_business_day
 from knowledge.facts.calendar import Calendar
@@ -17,7 +18,6 @@ Lane = Literal["comunicados", "atas", "focus"]
 
 LANES: tuple[Lane, ...] = get_args(Lane)
 
-_ZONE = "America/Sao_Paulo"
 _RELEASE = {"comunicados": dt.time(18, 30), "atas": dt.time(8), "focus": dt.time(8, 25)}
 # How often to ask, by how late the release is. After a day the hourly look is enough.
 _PACE = (
@@ -36,12 +36,8 @@ class Run(NamedTuple):
     parts: tuple[Part, ...]
 
 
-def sao_paulo(moment: dt.datetime) -> dt.datetime:
-    return moment.astimezone(ZoneInfo(_ZONE))
-
-
 def at(day: dt.date, time: dt.time = dt.time.min) -> dt.datetime:
-    return dt.datetime.combine(day, time, ZoneInfo(_ZONE))
+    return dt.datetime.combine(day, time, ZoneInfo(SAO_PAULO))
 
 
 def released(document: Document, calendar: Calendar) -> dt.datetime:

@@ -74,9 +74,10 @@ def _refusing_long_bodies(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         if int(request.headers.get("content-length", 0)) <= MAX_BODY_BYTES:
-            return await app(scope, receive, send)
-        refusal = await _report(request, HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE))
-        await refusal(scope, receive, send)
+            await app(scope, receive, send)
+        else:
+            refusal = await _report(request, HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE))
+            await refusal(scope, receive, send)
 
     return guarded
 

@@ -139,7 +139,7 @@ def _page(
 
 
 def _compared(reply: Reply) -> tuple[Citation, ...]:
-    """The new and the old source of the reply's first rewording: their documents' is its redline."""
+    """The new and the old source of a rewording, which tell the documents that were compared."""
     pairs = (
         block.citations
         for block in reply.blocks

@@ -92,6 +92,17 @@ def test_a_range_gives_a_line_a_meeting(served):
     assert [gap["selic"]["surprise_bp"] for gap in served.json("gap", "4-6")] == [0, -25, 0]
 
 
+def test_a_table_is_the_same_csv_on_the_command_line_and_over_http(served):
+    fetched = httpx2.get(f"{served.url}/gap", params={"meeting": "4-6", "format": "csv"})
+    assert served.run("gap", "4-6", "--csv").stdout.splitlines() == fetched.text.splitlines()
+    assert len(fetched.text.splitlines()) == 4
+
+
+def test_a_link_to_our_reader_gives_the_question_its_meeting(served, slack):
+    asked = slack.mention(f"qual foi a decisão nessa? :pray: <{served.url}/ata/5>")
+    assert "9,00%" in shown_text(slack.reply_to(asked))
+
+
 def test_operators_commands_work_beside_serve(served):
     (status,) = served.json("status")
     assert status["generation"]["documents"] == 12

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from knowledge.clock import SAO_PAULO
 from knowledge.storage import Database
 from knowledge.writers.claude.client import ModelError
 from knowledge.writers.claude.limits import Clock
@@ -54,5 +55,5 @@ class Ledger:
         self._database.close()
 
     def _today(self) -> str:
-        now = dt.datetime.fromtimestamp(self._clock(), ZoneInfo("America/Sao_Paulo"))
+        now = dt.datetime.fromtimestamp(self._clock(), ZoneInfo(SAO_PAULO))
         return now.date().isoformat()

@@ -50,6 +50,33 @@ def test_an_answers_citation_opens_the_reader_at_the_sentence(client, page):
     expect(page.locator("h1")).to_have_text("Ata 6")
 
 
+def test_a_conversation_goes_on_and_survives_a_reload(client, desk, page):
+    page.goto(str(client.base_url))
+    ask(page, "Qual foi a decisão da reunião 6?")
+    ask(page, "e na anterior?")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("e na anterior?")
+    expect(page.locator(".reply")).to_contain_text("9,00%")
+    assert len(desk.askers) == 2
+
+
+def test_what_changed_leads_to_the_whole_redline(client, page):
+    page.goto(str(client.base_url))
+    ask(page, "O que mudou no comunicado 5?")
+    page.get_by_role("link", name="Ver todas as mudanças").click()
+    expect(page.locator("h1")).to_have_text("Comunicado 4 → Comunicado 5")
+
+
+def test_a_chosen_meetings_gap_fits_a_phone_and_downloads(client, page):
+    page.goto(str(client.base_url))
+    page.select_option("[name=number]", "5")
+    page.get_by_role("button", name="Copom × Focus").click()
+    assert page.locator(".scroll").first.evaluate("box => box.scrollWidth == box.clientWidth")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").first.click()
+    assert "Focus" in download.value.path().read_text(encoding="utf-8-sig")
+
+
 def test_any_two_documents_can_be_compared(client, page):
     page.goto(f"{client.base_url}/redline")
     expect(page.locator("h1")).to_have_text("Ata 5 → Ata 6")

@@ -13,6 +13,7 @@ from bot.web.service import BuildStatus
 from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import Chart, Citation, Quote, Reply, Run, Series, Table, line
+from knowledge.sources.snapshot import DocumentId, SelicMove
 from knowledge.wording import Wording
 
 HTML = {"Accept": "text/html"}
@@ -172,3 +173,43 @@ def test_a_stale_or_missing_survey_is_never_shown_as_a_surprise(client, desk, sa
     assert verdicts(without=0) == ("surpresa", True, "em linha")
     assert verdicts(without=7) == ("Focus defasado", False, "em linha")
     assert verdicts(without=30) == ("sem Focus", False, "em linha")
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "advice"),
+    [
+        ("GET", "/selic?years=abc", None, 422, "Apague"),
+        ("GET", "/nada", None, 404, "Confira o endereço"),
+        ("GET", "/", None, 401, "senha"),
+        ("POST", "/", {"question": "ç" * 44_000}, 413, "4.000 caracteres"),
+    ],
+    ids=range(4),
+)
+def test_an_error_page_says_what_to_do_in_portuguese(serve, method, path, body, status, advice):
+    response = serve(token="an-invented-token").request(method, path, data=body, headers=HTML)
+    assert advice in texts(parsed(response, status), ".problem")[0]
+
+
+def test_a_sentence_has_stood_since_its_unbroken_run_began(client, desk, sample_snapshot):
+    steady, returned = "O Comitê inventado segue atento.", "A estiagem inventada preocupa."
+    documents = dict(sample_snapshot.documents)
+    for meeting in range(1, 7):
+        said = [steady] * (meeting >= 3) + [returned] * (meeting != 5)
+        key = DocumentId("comunicado", meeting)
+        documents[key] = replace(
+            documents[key], format="html", body=f"<p>{' '.join(said)}</p>".encode()
+        )
+    corpus = Corpus.parse(replace(sample_snapshot, documents=documents))
+    desk.live = SimpleNamespace(corpus=corpus)
+    ages = texts(parsed(client.get("/comunicado/6?since=1")), ".age")
+    assert [age.partition(" (")[0] for age in ages] == ["desde a 3ª", "redação nova"]
+    cited = reader_link("", cite(next(corpus.document("comunicado", 6).sentences())))
+    assert texts(parsed(client.get(cited)), ".age") == ages[:1]
+
+
+def test_the_selic_page_lists_a_move_between_meetings(client, desk, sample_snapshot):
+    move = SelicMove(6, sample_snapshot.calendar[6] + dt.timedelta(9), True, 8.75)
+    selic = sorted([*sample_snapshot.selic, move], key=lambda one: one.date)
+    desk.live = SimpleNamespace(corpus=Corpus.parse(replace(sample_snapshot, selic=selic)))
+    assert "8,75%" in texts(parsed(client.get("/selic")), ".decisions tr")[1]
+    assert client.get("/selic?csv=1").text.splitlines()[1].endswith(";8,75;;;;entre reuniões")

@@ -15,6 +15,7 @@ _BRAZILIAN_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: [\d:]+)?")
 _YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/](?P<month>\d\d?)")
 _MONTH_FIRST = re.compile(r"(?P<month>\d\d?)[-/](?P<year>\d{4})")
 _NAMED_MONTH = re.compile(r"(?P<month>[a-z]{3})\.?[-/ ](?P<year>\d\d|\d{4})")
+_DAY_OF_NAMED_MONTH = re.compile(r"(\d\d?)[-/ ]([a-z].+)")
 _MONTH_NAMES = {
     name: number
     for names in (
@@ -24,7 +25,7 @@ _MONTH_NAMES = {
     for number, name in enumerate(names.split(), start=1)
 }
 _FIRST_YEAR = 1970  # of the century that a two-digit year is in
-_NUMBER = re.compile(r"([-+]?\d+(?:[.,]\d+)?)\s?%?")
+_NUMBER = re.compile(r"([-+]?\d+(?:[.,]\d+)?(?:[Ee][-+]?\d\d?)?)\s?%?")
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?")
 
 
@@ -35,6 +36,8 @@ def day(text: str) -> dt.date:
             return dt.date(*map(int, match.groups()))
         if match := _BRAZILIAN_DAY.fullmatch(text):
             return dt.date(*map(int, reversed(match.groups())))
+        if match := _DAY_OF_NAMED_MONTH.fullmatch(fold(text)):
+            return month(match[2]).replace(day=int(match[1]))
     raise ValueError(f"{text!r} is not a date like 2026-08-05 or 05/08/2026 (day first)")
 
 

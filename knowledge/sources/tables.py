@@ -20,6 +20,7 @@ FOCUS_STATISTICS = ("numeroRespondentes", "Media", "DesvioPadrao", "Minimo", "Ma
 SMOOTHED = "Suavizada"
 
 _INDICATOR_NAMED = {fold(name): name for name in INDICATORS}
+_GARBLED = re.compile(r"c.{1,3}mbio")  # "CÃ¢mbio", after Excel opened UTF-8 as Windows-1252
 _QUARTERS = 4
 
 
@@ -90,7 +91,7 @@ def read_focus(path: Path, survey: Survey) -> list[FocusRow]:
             cells.whole(base),
             cells.number(median),
             cells.whole(count) if count else None,
-            *(cells.number(figure) if figure else None for figure in spread),
+            *map(_statistic, spread),
         )
 
     return list(filter(None, read_rows(path, row, focus_columns(survey), FOCUS_STATISTICS)))
@@ -117,7 +118,15 @@ def focus_reference(text: str) -> str:
 def _indicator(text: str) -> Indicator | None:
     if not text:
         raise ValueError("the indicator is blank")
-    return _INDICATOR_NAMED.get(" ".join(re.findall(r"\w+", fold(text))))
+    name = _GARBLED.sub("cambio", fold(text))
+    return _INDICATOR_NAMED.get(" ".join(re.findall(r"\w+", name)))
+
+
+def _statistic(text: str) -> float | None:
+    """These are optional, and each tool has its own way to write that one is missing."""
+    with suppress(ValueError):
+        return cells.number(text) if text else None
+    return None
 
 
 def _is_smoothed(text: str) -> bool:

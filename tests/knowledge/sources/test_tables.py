@@ -31,6 +31,7 @@ def saved(tmp_path_factory):
         HEADER + "5,2031-08-06,0,9.25",
         "\ufeffMeeting;Date;Between_Meetings;Target\r\n5;06/08/2031;0;9,25\r\n;;;\r\n",
         'Histórico\n\n"target","meeting","date","between_meetings"\n"9,25","5","6/8/2031","0"\n',
+        "meeting,date,between_meetings,target\n5,6-ago-31,0,9.25E+00\n",
         "meeting\tdate\tbetween_meetings\ttarget\tnote\n 5.0 \t2031-08-06 00:00:00\t0\t9.250\tok\n",
     ],
 )
@@ -79,6 +80,14 @@ def test_focus_reads_the_same_in_every_encoding_that_excel_saves(saved, encoding
     )
     row = FocusRow("Câmbio", "2032", dt.date(2031, 8, 1), 0, 4.6, None, 4.65, 0.2, 4.1, 5.3)
     assert read_focus(saved(text, "anuais.csv", encoding), SURVEYS[1]) == [row]
+
+
+def test_a_garbled_accent_or_a_missing_statistic_loses_no_row(saved):
+    text = (
+        "Indicador,Data,DataReferencia,Media,Mediana,baseCalculo\nCÃ¢mbio,2031-08-01,2032,NA,4.6,0"
+    )
+    row = FocusRow("Câmbio", "2032", dt.date(2031, 8, 1), 0, 4.6, None)
+    assert read_focus(saved(text), SURVEYS[1]) == [row]
 
 
 @pytest.mark.parametrize("quarter", ["2/2032", "fev/32", "Feb-32", "01/02/2032"])

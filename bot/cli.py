@@ -111,9 +111,16 @@ def facts(
 
 
 @app.command()
-def reindex(as_json: Json = False, source: Source = None) -> None:
+def reindex(
+    accept: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help='Let a rejected input in: "ata 281", focus…'),
+    ] = None,
+    as_json: Json = False,
+    source: Source = None,
+) -> None:
     """Fetch, build a candidate, gate it and swap. Exits 1 if anything was rejected."""
-    _run("reindex", source, as_json)
+    _run("reindex", source, as_json, accept=accept or [])
 
 
 @app.command()

@@ -44,11 +44,14 @@ class Desk:
 
     def ask(self, text: str, *, thread: Thread = Thread(), user: str = "") -> Reply:
         check_length(text)
-        # A digest is posted before its document goes live, and its thread is about that meeting.
-        for meeting in {key.meeting for key in self._reindexer.pending()} & set(thread.meetings):
-            self._reindexer.wait_for(meeting, _SWAP_WAIT_SECONDS)
         asking = partial(self._answer, text, thread, self._writer, user)
         return self._traced(text, lambda: [asking()], user)[0]
+
+    def caught_up(self, thread: Thread, *, wait: bool) -> bool:
+        """False while a document of the thread is on its way: its digest comes before its swap."""
+        patience = _SWAP_WAIT_SECONDS if wait else 0
+        coming = {key.meeting for key in self._reindexer.pending()} & set(thread.meetings)
+        return all(self._reindexer.wait_for(meeting, patience) for meeting in coming)
 
     def thread_of(self, history: Sequence[str]) -> Thread:
         """The thread that these questions would leave, at no cost in model calls."""

@@ -52,8 +52,9 @@ class Operations:
             raise CopomError(" ".join(replies[0].text.splitlines()[:-1]))
         return Output(replies=replies)
 
-    def reindex(self) -> Output:
-        outcome = self.services.reindexer.run(progress=self.progress, by_operator=True)
+    def reindex(self, accept: Sequence[str] = ()) -> Output:
+        reindexer = self.services.reindexer
+        outcome = reindexer.run(progress=self.progress, by_operator=True, accept=accept)
         return Output(
             text=outcome.report, data=outcome.model_dump(mode="json"), exit_code=outcome.exit_code
         )

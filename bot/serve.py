@@ -140,6 +140,11 @@ class Server:
             last = reindexer.ledger.state.last
             return last.verdict.score if last else None
 
+        def rejections() -> dict[str, float]:
+            standing, now = reindexer.ledger.state.rejections, reindexer.clock()
+            return {rejection.name: (now - rejection.at).total_seconds() for rejection in standing}
+
+        telemetry.watch_rejections(rejections)
         telemetry.watch_source_ages(ages)
         telemetry.watch_gate_score(score)
 

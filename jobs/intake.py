@@ -6,17 +6,18 @@ Whatever fails its checks is replaced by its live version, so it holds nothing e
 import datetime as dt
 import hashlib
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
-from jobs.gate.candidate import Fault
-from jobs.gate.documents import document_problem
+from jobs.gate.candidate import Fault, name_of
+from jobs.gate.documents import DocumentChecks
 from jobs.gate.tables import Tables, check_tables
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
+from knowledge.facts.meeting import PROJECTIONS_SINCE
 from knowledge.index.building import checksum
 from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import (
@@ -35,19 +36,24 @@ class Proposal:
     documents: Mapping[DocumentId, RawDocument]
     tables: Tables
     invented: bool
+    dropped: frozenset[DocumentId] = frozenset()  # only ever on an operator's word
 
     def changes(self, baseline: Generation | None) -> list[str]:
         """The names of the documents and tables in which it differs from the baseline."""
         tables = zip(Tables._fields, self.tables, Tables.of(baseline), strict=True)
-        documents = [f"{kind} {meeting}" for kind, meeting in self.documents]
+        documents = [name_of(key) for key in self.documents]
+        documents += [f"no {name_of(key)}" for key in sorted(self.dropped)]
         return documents + [name for name, new, old in tables if new != old]
 
     def snapshot(self, baseline: Generation | None) -> Snapshot:
         kept = baseline.snapshot().documents if baseline else {}
-        return Snapshot({**kept, **self.documents}, invented=self.invented, **self.tables._asdict())
+        documents = {key: raw for key, raw in kept.items() if key not in self.dropped}
+        return Snapshot(
+            {**documents, **self.documents}, invented=self.invented, **self.tables._asdict()
+        )
 
     def key(self) -> str:
-        content = repr((sorted(map(checksum, self.documents.values())), self.tables))
+        content = repr((sorted(map(checksum, self.documents.values())), self.tables, self.dropped))
         return hashlib.sha256(content.encode()).hexdigest()
 
     def parts(self, baseline: Generation | None, blamed: set[DocumentId]) -> Iterator["Proposal"]:
@@ -68,6 +74,7 @@ class Intake:
     proposal: Proposal
     corpus: Corpus  # what would be live with the proposal
     faults: tuple[Fault, ...]
+    doubts: tuple[str, ...]  # the facts that are withheld, of the meetings that it touches
     offered: frozenset[DocumentId]  # every document of the source, sound or not
 
     def holding(self, baseline: Generation) -> "Intake":
@@ -76,15 +83,36 @@ class Intake:
         return replace(self, proposal=unchanged, faults=())
 
 
-def screen(reading: Reading, baseline: Generation | None, today: dt.date) -> Intake:
-    """Check all that differs from the baseline: the live generation, or the last that was."""
-    return _Screening(reading, baseline, today).run()
+def screen(
+    reading: Reading, baseline: Generation | None, today: dt.date, accepted: Collection[str] = ()
+) -> Intake:
+    """Check all that differs from the baseline: the live generation, or the last that was.
+
+    `accepted` names the inputs that an operator lets in as they are.
+    """
+    return _Screening(reading, baseline, today, accepted).run()
+
+
+def doubts_about(corpus: Corpus, meetings: Collection[int]) -> tuple[str, ...]:
+    """Of the older documents, which have no fixed form, only a contradiction is worth a look."""
+    return tuple(
+        f"the {withheld.fact} of meeting {facts.meeting}: {withheld.reason}"
+        for facts in map(corpus.facts, sorted(meetings))
+        if facts.conflict or facts.date >= PROJECTIONS_SINCE
+        for withheld in facts.withheld
+    )
 
 
 class _Screening:
-    def __init__(self, reading: Reading, baseline: Generation | None, today: dt.date) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        baseline: Generation | None,
+        today: dt.date,
+        accepted: Collection[str],
+    ) -> None:
         self._reading, self._offer = reading, reading.snapshot
-        self._today = today
+        self._today, self._accepted = today, accepted
         self._entries = baseline.archive.entries if baseline else {}
         self._live = baseline.corpus if baseline else Corpus({}, (), {}, ())
         self._old = Tables.of(baseline)
@@ -97,64 +125,69 @@ class _Screening:
             for key, raw in self._offer.documents.items()
             if key not in self._entries or checksum(raw) != self._entries[key].checksum
         }
-        self._note_missing()
+        dropped = self._check_missing()
         tables = self._checked_tables(changed)
-        # In order of publication, so that each is checked against sound predecessors only.
-        for key in sorted(changed, key=lambda key: (key.meeting, key.kind == "ata")):
-            if problem := self._admit(changed[key], tables):
-                self._faults.append(Fault.of(key, problem))
-        newest = max((key.meeting for key in (*self._entries, *self._sound)), default=0)
-        for key, raw in changed.items():
-            if key.meeting > newest:
-                tables = self._without_word_of(raw, tables)
+        self._check_documents(changed, tables)
+        for key in changed.keys() - self._sound.keys():
+            tables = self._without_day_of(changed[key], tables)
         sound = {key: changed[key] for key in self._sound}
+        corpus = self._corpus(tables)
+        moves = set(tables.selic) - set(self._old.selic)
+        touched = {key.meeting for key in sound} | {move.meeting for move in moves}
         return Intake(
-            Proposal(sound, tables, self._offer.invented),
-            self._corpus(tables),
+            Proposal(sound, tables, self._offer.invented, dropped),
+            corpus,
             tuple(self._faults),
+            doubts_about(corpus, touched),
             frozenset(self._offer.documents),
         )
 
-    def _note_missing(self) -> None:
+    def _check_missing(self) -> frozenset[DocumentId]:
+        """The live documents that the source lost, if that loss is accepted."""
+        dropped: list[DocumentId] = []
         for kind, part in DOCUMENT_PARTS.items():
             lost = [k for k in self._entries if k.kind == kind and k not in self._offer.documents]
-            if lost:
+            readable = not any(fault.subject == part for fault in self._faults)
+            if lost and readable and part in self._accepted:
+                dropped += lost
+            elif lost:
                 span = f"from meeting {lost[0].meeting} to {lost[-1].meeting}"
                 reason = f"the source lost {len(lost)} that are live, {span}"
-                self._faults.append(Fault(subject=part, reason=reason))
+                self._faults.append(Fault(subject=part, reason=reason, acceptable=readable))
+        return frozenset(dropped)
 
     def _checked_tables(self, changed: Mapping[DocumentId, RawDocument]) -> Tables:
         standing = (key for key in self._entries if key not in changed)
-        tables, problems = check_tables(self._reading, self._old, self._live, standing, self._today)
-        self._faults += [Fault(subject=part, reason=why) for part, why in problems.items()]
+        tables, problems = check_tables(
+            self._reading, self._old, self._live, standing, self._today, self._accepted
+        )
+        self._faults += [
+            Fault(subject=part, reason=why, acceptable=True) for part, why in problems.items()
+        ]
         return tables
 
-    def _admit(self, raw: RawDocument, tables: Tables) -> str | None:
-        """Take the document, or say why not."""
-        try:
-            document = parse_document(raw)
-        except CopomError as error:
-            return str(error)
-        live = self._live.documents.get(raw.id)
-        problem = document_problem(raw, self._corpus(tables, document), live)
-        if problem is None:
-            self._sound[raw.id] = document
-        return problem
+    def _check_documents(self, changed: Mapping[DocumentId, RawDocument], tables: Tables) -> None:
+        """In order of publication, so that each is read after its sound predecessors only."""
+        parsed: dict[DocumentId, Document] = {}
+        for key in sorted(changed, key=lambda key: (key.meeting, key.kind == "ata")):
+            try:
+                parsed[key] = parse_document(changed[key])
+            except CopomError as error:
+                self._faults.append(Fault(subject=name_of(key), reason=str(error), document=key))
+        checks = DocumentChecks(parsed, self._live.documents)
+        for key, document in parsed.items():
+            problem = checks.problem(changed[key], self._corpus(tables, document))
+            if problem and name_of(key) not in self._accepted:
+                self._faults.append(Fault.of(key, problem))
+            else:
+                self._sound[key] = document
 
-    def _without_word_of(self, raw: RawDocument, tables: Tables) -> Tables:
-        """What is new about the newest meeting waits for a sound document of it.
-
-        When a new document and a new row disagree, either may be the wrong one.
-        """
-        meeting, old = raw.id.meeting, self._old
-        selic = [move for move in tables.selic if move.meeting != meeting]
-        selic += [move for move in old.selic if move.meeting == meeting]
-        # A document that is not in the calendar adds its own day to it, or moves the later ones.
-        dated_by_it = tables.calendar.get(meeting) == raw.date != old.calendar.get(meeting)
-        return tables._replace(
-            selic=tuple(sorted(selic)),
-            calendar=old.calendar if dated_by_it and old.calendar else tables.calendar,
-        )
+    def _without_day_of(self, rejected: RawDocument, tables: Tables) -> Tables:
+        """A document on a day of its own renumbers the calendar. A rejected one must not."""
+        meeting, old = rejected.id.meeting, self._old.calendar
+        vouched = meeting in {m.meeting for m in tables.selic} | {k.meeting for k in self._sound}
+        dated_by_it = tables.calendar.get(meeting) == rejected.date != old.get(meeting)
+        return tables._replace(calendar=old) if old and dated_by_it and not vouched else tables
 
     def _corpus(self, tables: Tables, *trying: Document) -> Corpus:
         live = cast("dict[DocumentId, Document]", self._live.documents)  # it is only read

@@ -29,6 +29,8 @@ class Outcome(Value):
     changes: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
     verdict: Verdict = Verdict()
+    accepted: tuple[Fault, ...] = ()  # let in by an operator
+    doubts: tuple[str, ...] = ()
 
     def with_faults(self, faults: Sequence[Fault]) -> Self:
         status = "rejected" if faults and self.status == "unchanged" else self.status
@@ -43,7 +45,11 @@ class Outcome(Value):
         lines = [self._headline()]
         if self.verdict.score is not None:
             lines.append(f"Golden set: {self.verdict.score:.2f} on {self.verdict.cases} cases.")
+        lines += [f"Accepted {fault}" for fault in self.accepted]
         lines += [f"Fault in {fault}" for fault in self.faults]
+        if name := next((fault.subject for fault in self.faults if fault.acceptable), None):
+            lines.append(f'If it is right as it is: `copom reindex --accept "{name}"`.')
+        lines += [f"Withheld {doubt}" for doubt in self.doubts[-_CHANGES_NAMED:]]
         if self.verdict.faults:
             lines += [f"Missed {miss}" for miss in self.verdict.misses]
         return "\n".join(lines)
@@ -72,6 +78,14 @@ class Check(Value):
     failing_since: dt.datetime | None = None
 
 
+class Ruling(Value):
+    """A rejection that still stands, or an operator's acceptance, and when it was made."""
+
+    name: str
+    reason: str
+    at: dt.datetime
+
+
 class Judged(Value):
     ata: int
     score: float | None = None
@@ -85,6 +99,8 @@ class State(BaseModel):
     rejected: dict[str, Verdict] = {}  # by input, so that none is built twice
     last: Outcome | None = None  # of the last run that had something to judge
     faults_since: dt.datetime | None = None  # when its faults were first found
+    rejections: list[Ruling] = []
+    acceptances: list[Ruling] = []
     judged: Judged | None = None
 
     @property

@@ -1,7 +1,7 @@
 """From a screened intake to a live generation: build, gate, swap."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from evals.cases import Case
@@ -29,6 +29,7 @@ class Promotion:
     threshold: float
     progress: Progress
     thorough: bool  # embed even the old documents, and retry what was rejected before
+    accepted: Collection[str]
 
     def attempt(self, intake: Intake) -> tuple[Proposal | None, Verdict]:
         """What went live, if anything did, and the verdict on the whole."""
@@ -56,7 +57,13 @@ class Promotion:
         new = proposal.documents.keys()
         with stage("gate"):
             verdict = examine(
-                candidate, self.baseline, new, self.cases, self.threshold, self.progress
+                candidate,
+                self.baseline,
+                new,
+                self.cases,
+                self.threshold,
+                self.progress,
+                self.accepted,
             )
             record(passed=not verdict.faults, score=verdict.score, cases=verdict.cases)
         with self.ledger.editing() as state:

@@ -5,8 +5,10 @@ swap. They take different locks, so a build never delays a digest.
 """
 
 import datetime as dt
+import re
 import threading
-from collections.abc import Callable, Collection, Mapping
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -20,7 +22,7 @@ from jobs.outbox import Clock
 from jobs.promotion import Promotion
 from jobs.status import Status, describe_status
 from jobs.watch import Watch
-from knowledge.errors import CopomError
+from knowledge.errors import BadInputError, CopomError
 from knowledge.index.building import sentence_texts
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
@@ -32,6 +34,11 @@ from knowledge.tracing import record, stage
 
 def utc_now() -> dt.datetime:
     return dt.datetime.now(dt.UTC)
+
+
+def _spelled(name: str) -> list[str]:
+    """Alike for "Ata 75", "ata-075" and "ata75"."""
+    return re.findall(r"[a-z]+|[1-9]\d*", name.casefold())
 
 
 class Reindexer:
@@ -57,6 +64,7 @@ class Reindexer:
         self._building, self._announcing = threading.Lock(), threading.Lock()
         self._screening, self._settled = threading.Lock(), threading.Condition()
         self._screened: tuple[object, Intake] | None = None
+        self._offered_at = time.monotonic()  # when a document last came out
         self._announced: Intake | None = None
         self._refused: Mapping[DocumentId, RawDocument] = {}
 
@@ -65,14 +73,19 @@ class Reindexer:
         parts: Collection[Part] = ALL_PARTS,
         progress: Progress = silent,
         by_operator: bool = False,
+        accept: Collection[str] = (),
     ) -> Outcome:
-        """Fetch, build, gate, swap. An operator's run releases a hold, and embeds everything."""
+        """Fetch, build, gate, swap. An operator's run releases a hold, and embeds everything.
+
+        `accept` names rejected inputs to let in as they are now. The golden set must still pass.
+        """
         with stage("reindex"):
+            self._poll(parts, progress)
+            accepted = [self._rejection(name) for name in accept]
             if by_operator:
                 with self.ledger.editing() as state:
                     state.held_since = None
-            self._poll(parts, progress)
-            outcome = self._promote(progress, thorough=by_operator)
+            outcome = self._promote(progress, by_operator, accepted)
         self.judge_new_ata()
         down = self.ledger.state.failures
         faults = [Fault(subject=part, reason=down[part]) for part in parts if part in down]
@@ -145,7 +158,10 @@ class Reindexer:
         return set(self.ledger.state.offered.difference(live.archive.entries if live else ()))
 
     def wait_for(self, wanted: DocumentId | int, timeout: float) -> bool:
-        """Wait while a document, or any of a meeting, is on its way. False if it isn't live."""
+        """Wait while a document, or any of a meeting, is on its way. False if it still is.
+
+        `timeout` runs from when it came out, so a queue of waiters waits no longer than one.
+        """
 
         def absent() -> set[DocumentId]:
             return {key for key in self.pending() if wanted in (key, key.meeting)}
@@ -156,8 +172,7 @@ class Reindexer:
             return all(coming.get(key) in (None, self._refused.get(key)) for key in absent())
 
         with self._settled:
-            self._settled.wait_for(settled, timeout)
-        return not absent()
+            return self._settled.wait_for(settled, self._offered_at + timeout - time.monotonic())
 
     @property
     def intake(self) -> Intake | None:
@@ -166,6 +181,19 @@ class Reindexer:
 
     def close(self) -> None:
         self.ledger.close()
+
+    def _rejection(self, name: str) -> Fault:
+        last = self.ledger.state.last
+        faults = (*self._screen(self._baseline()).faults, *(last.verdict.faults if last else ()))
+        for fault in faults:
+            if _spelled(fault.subject) == _spelled(name):
+                if not fault.acceptable:
+                    raise BadInputError(f"That can't be accepted, only mended. {fault}")
+                return fault
+        names = ", ".join(dict.fromkeys(f'"{f.subject}"' for f in faults if f.acceptable))
+        raise BadInputError(
+            f'"{name}" is not rejected. What can be accepted: {names or "nothing"}.'
+        )
 
     def _has_mirror(self) -> bool:
         """Whether a first download was finished, and is still there."""
@@ -186,6 +214,7 @@ class Reindexer:
             news = intake is not self._announced and intake.corpus.meetings
             if news and self.notices.announce(intake.corpus, live.corpus if live else None):
                 self._announced = intake
+                self._watch.doubted(intake.doubts)
             if live and not live.outdated:
                 self.notices.post_notes(live.corpus)
             self.notices.retry()
@@ -203,14 +232,18 @@ class Reindexer:
                 with stage("parse"):
                     intake = screen(self._source.read(), baseline, self.clock().date())
                 with self.ledger.editing() as state:
+                    if not intake.offered <= state.offered:
+                        self._offered_at = time.monotonic()
                     state.offered = intake.offered
                 self._screened = key, intake
             return self._screened[1]
 
-    def _promote(self, progress: Progress, thorough: bool) -> Outcome:
+    def _promote(
+        self, progress: Progress, thorough: bool, accepted: Sequence[Fault] = ()
+    ) -> Outcome:
         with self._building:
             try:
-                outcome = self._reconcile(progress, thorough)
+                outcome = self._reconcile(progress, thorough, accepted)
             finally:
                 with self._settled:
                     self._settled.notify_all()
@@ -222,9 +255,11 @@ class Reindexer:
             self._generations.prune()
         return outcome
 
-    def _reconcile(self, progress: Progress, thorough: bool) -> Outcome:
+    def _reconcile(self, progress: Progress, thorough: bool, accepted: Sequence[Fault]) -> Outcome:
         baseline = self._baseline()
-        intake = self._screen(baseline)
+        intake, names = self._screen(baseline), [fault.subject for fault in accepted]
+        if names:  # for this run alone: what it makes live is not checked again
+            intake = screen(self._source.read(), baseline, self.clock().date(), names)
         held = self.ledger.state.held_since is not None
         if held and baseline:
             intake = intake.holding(baseline)
@@ -232,13 +267,23 @@ class Reindexer:
             return self._outcome("held" if held else "unchanged").with_faults(intake.faults)
         cases = load_cases(intake.proposal.invented, self._golden_file)
         promotion = Promotion(
-            self._generations, self.ledger, baseline, cases, self._threshold, progress, thorough
+            self._generations,
+            self.ledger,
+            baseline,
+            cases,
+            self._threshold,
+            progress,
+            thorough,
+            names,
         )
         swapped, verdict = promotion.attempt(intake)
         self._refused = intake.proposal.documents if verdict.faults else {}
         changes = swapped.changes(baseline) if swapped else []
         outcome = self._outcome("swapped" if swapped else "rejected", changes, verdict)
-        return outcome.with_faults([*intake.faults, *verdict.faults])
+        if verdict.faults:
+            return outcome.with_faults([*self._screen(baseline).faults, *verdict.faults])
+        news = {"accepted": tuple(accepted), "doubts": intake.doubts}
+        return outcome.model_copy(update=news).with_faults(intake.faults)
 
     def _stands(self, baseline: Generation, thorough: bool) -> bool:
         """Whether building the same input again would give nothing better."""

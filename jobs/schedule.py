@@ -4,8 +4,12 @@ import datetime as dt
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
+
+from apscheduler.jobstores.base import JobLookupError
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from jobs.reindex import Reindexer
 from jobs.timetable import LANES, Lane, next_run, routine
@@ -17,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _MENDING_PAUSE = dt.timedelta(seconds=15)
 _AFTER_AN_ERROR = dt.timedelta(minutes=1)
+_CLOCK_CHECK_SECONDS = 5.0
 
 
 class _Stopped(BaseException):
@@ -26,13 +31,12 @@ class _Stopped(BaseException):
 class Schedule:
     def __init__(self, reindexer: Reindexer, scheduler: Any = None) -> None:
         """`scheduler` is APScheduler's, unless a test brings one with a controlled clock."""
-        from apscheduler.schedulers.background import BackgroundScheduler
-
         self._reindexer = reindexer
         self._scheduler = scheduler or BackgroundScheduler(timezone=SAO_PAULO)
         self._stopping = threading.Event()
         self._booking, self._building = threading.Lock(), threading.Lock()
         self._build_booked, self._following_up = threading.Lock(), threading.Lock()
+        self._timekeeper = threading.Thread(target=self._keep_time, name="clock", daemon=True)
 
     @property
     def alive(self) -> bool:
@@ -43,12 +47,26 @@ class Schedule:
         self._scheduler.start()
         self._book(self._begin, self._reindexer.clock() + _AFTER_AN_ERROR * after_an_error)
         self._book(self._mend)
+        self._timekeeper.start()
 
     def stop(self) -> None:
         with self._booking:
             self._stopping.set()
+        if self._timekeeper.is_alive():
+            self._timekeeper.join()
         if self._scheduler.running:
             self._scheduler.shutdown()
+
+    def _keep_time(self) -> None:
+        """Runs are booked by the clock: once it is set back, all would wait for it to catch up."""
+        now = self._reindexer.clock()
+        while not self._stopping.wait(_CLOCK_CHECK_SECONDS):
+            before, now = now, self._reindexer.clock()
+            if now < before:
+                log.warning("The clock was set back by %s: every job runs now.", before - now)
+                for job in self._scheduler.get_jobs():
+                    with suppress(JobLookupError):  # it has just run
+                        job.modify(next_run_time=now)
 
     def _begin(self) -> None:
         # With nothing on file, polls would screen a download that is only half done.

@@ -3,7 +3,8 @@
 import datetime as dt
 from typing import Any
 
-from jobs.ledger import Check, Outcome, State
+from jobs.intake import doubts_about
+from jobs.ledger import Check, Outcome, Ruling, State
 from jobs.outbox import Undelivered
 from jobs.timetable import LANES, next_run
 from knowledge.clock import sao_paulo
@@ -11,6 +12,8 @@ from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.reply import Value
 from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, TWELVE_MONTHS, DocumentId, Part
+
+_SHOWN = 5  # acceptances; the JSON has them all
 
 
 class Live(Value):
@@ -32,6 +35,9 @@ class Status(Value):
     held_since: dt.datetime | None
     sources: dict[Part, Freshness]
     pending: tuple[str, ...]
+    rejections: tuple[Ruling, ...]
+    acceptances: tuple[Ruling, ...]
+    withheld: tuple[str, ...]  # of the last two meetings
     undelivered: tuple[Undelivered, ...]
     last_gate: Outcome | None
     next_runs: dict[str, dt.datetime]
@@ -46,6 +52,9 @@ class Status(Value):
             lines.append(f"HELD since the rollback of {since}: `copom reindex` releases it.")
         if self.pending:
             lines.append(f"Out, but not live: {', '.join(self.pending)}")
+        lines += [f"REJECTED since {_ruling(rejection)}" for rejection in self.rejections]
+        lines += [f"Accepted on {_ruling(ruling)}" for ruling in self.acceptances[-_SHOWN:]]
+        lines += [f"WITHHELD: {doubt}" for doubt in self.withheld]
         lines += [f"UNDELIVERED: {message}" for message in self.undelivered]
         lines += ["", "Sources", *(_source_line(*source) for source in self.sources.items())]
         if self.last_gate:
@@ -84,6 +93,9 @@ def describe_status(
             for part in ALL_PARTS
         },
         pending=tuple(f"{kind} {meeting}" for kind, meeting in sorted(pending)),
+        rejections=tuple(state.rejections),
+        acceptances=tuple(state.acceptances),
+        withheld=doubts_about(corpus, corpus.meetings[-2:]) if corpus else (),
         undelivered=tuple(undelivered),
         last_gate=state.last,
         next_runs={lane: next_run(lane, corpus, state.failures, now).at for lane in LANES},
@@ -124,6 +136,10 @@ def _source_line(part: Part, source: Freshness) -> str:
     failing = source.failing_since and f"; FAILING since {_time(source.failing_since)}: "
     trouble = f"{failing}{source.failure}" if failing else ""
     return f"  {part:<12} {source.newest or 'nothing':<28} {checked}{trouble}"
+
+
+def _ruling(ruling: Ruling) -> str:
+    return f"{_time(ruling.at)}, {ruling.name}: {ruling.reason}"
 
 
 def _time(moment: dt.datetime) -> str:

@@ -1,14 +1,15 @@
-"""Keeping the record of each run, and telling the operators what needs them, once."""
+"""Keeping the record of each run, and telling the operators what needs them."""
 
 import datetime as dt
 import logging
 import threading
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from pathlib import Path
 
-from jobs.ledger import Check, Judged, Ledger, Outcome
+from jobs.ledger import Check, Judged, Ledger, Outcome, Ruling
 from jobs.notices import Notices
 from jobs.outbox import Clock
+from jobs.timetable import sao_paulo
 from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import DocumentId, Part
 
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 _OUTAGE = dt.timedelta(minutes=30)  # the services fail now and then, which needs nobody
 _JUDGED_DROP = 0.05  # more than the judge's own noise
 _REPORTS_KEPT = 50
+_DOUBTS_ALERTED = 3  # at a time
 
 
 class Watch:
@@ -44,7 +46,9 @@ class Watch:
                 self._notices.alert((part, since.timestamp()), text)
 
     def gated(self, outcome: Outcome, live: Container[DocumentId]) -> None:
-        """The same faults, found again, are one occasion: they keep their first record."""
+        """The same faults, found again, keep their first record, and are raised once a day."""
+        if outcome.status != "held":
+            self._keep_rulings(outcome)
         last = self._ledger.state.last
         repeated = last is not None and last.faults == outcome.faults
         if outcome.status == "swapped" or (not repeated and outcome.status != "held"):
@@ -55,8 +59,19 @@ class Watch:
         if outcome.faults and (since := self._ledger.state.faults_since):
             # A rejected correction leaves the live text, and so its digest, standing.
             self._notices.withdraw(f for f in outcome.faults if f.document not in live)
-            self._notices.alert((since.timestamp(), *map(str, outcome.faults)), outcome.report)
+            days = max(0, (outcome.at - since).days)
+            again = f"Still rejected, since {sao_paulo(since):%Y-%m-%d %H:%M}.\n" * bool(days)
+            occasion = (since.timestamp(), days, *map(str, outcome.faults))
+            self._notices.alert(occasion, again + outcome.report)
             self._keep_report(outcome, since)
+        elif outcome.accepted:
+            self._notices.alert(("accepted", outcome.generation), outcome.report)
+
+    def doubted(self, doubts: Sequence[str]) -> None:
+        for doubt in doubts[-_DOUBTS_ALERTED:]:
+            log.warning("Withheld %s", doubt)
+            advice = "Answers and the digest quote the text in its place."
+            self._notices.alert(doubt, f"A fact is withheld.\nIt is {doubt}.\n{advice}")
 
     def rolled_back(self, generation: str) -> None:
         text = f"Rolled back to generation {generation}. Nothing goes live until `copom reindex`."
@@ -84,6 +99,17 @@ class Watch:
             text = f"After ata {ata} the judged score is {score:.2f}; {was}. See `copom eval`."
             log.warning("%s", text)
             self._notices.alert(("judged", ata), text)
+
+    def _keep_rulings(self, outcome: Outcome) -> None:
+        with self._ledger.editing() as state:
+            began = {rejection.name: rejection.at for rejection in state.rejections}
+            state.rejections = [
+                Ruling(name=f.subject, reason=f.reason, at=began.get(f.subject, outcome.at))
+                for f in outcome.faults
+            ]
+            state.acceptances += [
+                Ruling(name=f.subject, reason=f.reason, at=outcome.at) for f in outcome.accepted
+            ]
 
     def _keep_report(self, outcome: Outcome, since: dt.datetime) -> None:
         self._reports.mkdir(exist_ok=True)

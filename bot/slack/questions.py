@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -53,7 +54,8 @@ class Questions:
         self._sign = WorkingSign(api, store)
         self._answers = Pool("answers", settings.workers, settings.queue_size)
         self._notices = Pool("notices", workers=2)  # a refusal never waits behind answers
-        self.pools = (self._answers, self._notices, self._sign.pool)
+        self._parked = Pool("parked", 1, settings.queue_size)  # all wait for the same swap
+        self.pools = (self._answers, self._parked, self._notices, self._sign.pool)
 
     def receive(self, body: Json) -> None:
         """Claim and queue an event. Bolt acknowledges it when this returns."""
@@ -111,8 +113,27 @@ class Questions:
             self._turn_away(question, asked.refusal)
             return
         question.hide_sign = self._sign.show(asked)
-        if not self._answers.offer(partial(self._answer, question)):
+        self._offer(self._answers, self._answer_or_park, question)
+
+    def _offer(self, pool: Pool, step: Callable[[_InHand], None], question: _InHand) -> None:
+        if not pool.offer(partial(step, question)):
             self._turn_away(question, "busy")
+
+    def _answer_or_park(self, question: _InHand) -> None:
+        """A follow-up to a digest waits for its document, but not in a worker."""
+        if self._caught_up(question.asked, wait=False):
+            self._answer(question)
+        else:
+            self._offer(self._parked, self._answer_after_swap, question)
+
+    def _answer_after_swap(self, question: _InHand) -> None:
+        self._caught_up(question.asked, wait=True)
+        self._offer(self._answers, self._answer, question)
+
+    def _caught_up(self, asked: Asked, *, wait: bool) -> bool:
+        with suppress(Exception):  # whatever is broken, answering will say so
+            return self._desk.caught_up(self._store.thread(asked.channel, asked.thread), wait=wait)
+        return True
 
     def _answer(self, question: _InHand) -> None:
         if question.turn.locked():

@@ -73,6 +73,16 @@ class Metrics:
 
         self._meter.create_observable_gauge("copom.gate.score", [observe], description="0 to 1.")
 
+    def watch_rejections(self, ages: Callable[[], Mapping[str, float]]) -> None:
+        def count(_: CallbackOptions) -> list[Observation]:
+            return [Observation(len(ages()))]
+
+        def age(_: CallbackOptions) -> list[Observation]:
+            return [Observation(max(ages().values(), default=0))]
+
+        self._meter.create_observable_gauge("copom.rejections", [count], description="Standing.")
+        self._meter.create_observable_gauge("copom.rejection.age", [age], "s", "Of the oldest.")
+
     def page(self) -> bytes:
         return generate_latest(self._registry)
 

@@ -62,6 +62,9 @@ class Telemetry:
     def watch_gate_score(self, score: Callable[[], float | None]) -> None:
         self._metrics.watch_gate_score(score)
 
+    def watch_rejections(self, ages: Callable[[], Mapping[str, float]]) -> None:
+        self._metrics.watch_rejections(ages)
+
     def metrics_page(self) -> bytes:
         return self._metrics.page()
 

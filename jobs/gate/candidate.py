@@ -23,14 +23,19 @@ _PROBES, _PROBE_TERMS, _PROBE_DEPTH = 3, 6, 10
 _MISSES_SHOWN = 10
 
 
+def name_of(document: DocumentId) -> str:
+    return f"{document.kind} {document.meeting}"
+
+
 class Fault(Value):
     subject: str  # "ata 281", "focus", "golden set"
     reason: str
     document: DocumentId | None = None
+    acceptable: bool = False  # whether an operator may let the subject in as it is
 
     @classmethod
     def of(cls, document: DocumentId, reason: str) -> Self:
-        return cls(subject=f"{document.kind} {document.meeting}", reason=reason, document=document)
+        return cls(subject=name_of(document), reason=reason, document=document, acceptable=True)
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.reason}"
@@ -50,10 +55,11 @@ def examine(
     cases: Sequence[Case],
     threshold: float,
     progress: Progress = silent,
+    accepted: Collection[str] = (),
 ) -> Verdict:
     """`new` holds the documents that `live` lacks, or has in another text."""
     faults = [*(_losses(candidate, live) if live else ()), *_unretrievable(candidate, new)]
-    if faults:
+    if faults := [fault for fault in faults if fault.subject not in accepted]:
         return Verdict(faults=tuple(faults))
     report = evaluate(candidate, cases, retrieval=False, progress=progress)
     reasons = []
@@ -73,11 +79,11 @@ def examine(
 
 def _losses(candidate: Generation, live: Generation) -> Iterator[Fault]:
     """A new parser can lose text from a document that did not change."""
-    reparsed = candidate.manifest.code != live.manifest.code
-    for key, entry in live.archive.entries.items():
-        if key not in candidate.archive.entries:
-            yield Fault.of(key, "it is live, and missing from the candidate")
-        elif reparsed or entry.checksum != candidate.archive.entries[key].checksum:
+    if candidate.manifest.code == live.manifest.code:
+        return
+    for key, entry in candidate.archive.entries.items():
+        was = live.archive.entries.get(key)
+        if was and was.checksum == entry.checksum:
             reason = shrinkage(live.archive.document(key), candidate.archive.document(key))
             if reason:
                 yield Fault.of(key, reason)

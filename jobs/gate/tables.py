@@ -111,7 +111,11 @@ def _same_rows(one: Sequence[FocusRow], other: Sequence[FocusRow]) -> bool:
 def selic_problem(
     moves: Sequence[SelicMove], live: Corpus, standing: Iterable[DocumentId]
 ) -> str | None:
-    """The history must agree with the standing documents. A later row may be withdrawn."""
+    """A live row may not turn against the standing documents. A later row may be withdrawn.
+
+    A new row that contradicts them is let in, since they may be the wrong ones: the rate is then
+    withheld.
+    """
     kept = {(move.meeting, move.between_meetings) for move in moves}
     backed = (m for m in live.selic if (m.meeting, m.between_meetings) <= (live.latest, False))
     if lost := [m.meeting for m in backed if (m.meeting, m.between_meetings) not in kept]:
@@ -122,9 +126,9 @@ def selic_problem(
         leaps = live.selic and before and abs(move.target - before.target) > LARGEST_STEP
         if move in fresh and (leaps or not bounds.low <= move.target <= bounds.high):
             return f"{move.target}% at meeting {move.meeting} is not plausible"
-    changed = {move.meeting for move in fresh}
+    changed = {move.meeting for move in fresh} & {move.meeting for move in live.selic}
     for key in standing:
-        if key.meeting in changed:
+        if key.meeting in changed and not live.facts(key.meeting).conflict:
             document = live.documents[key]
             if conflict := read_facts(key.meeting, document.date, [document], moves).conflict:
                 return f"at meeting {key.meeting}, {conflict}"

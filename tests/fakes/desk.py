@@ -30,6 +30,8 @@ class FakeDesk:
         self.answer = None
         self.open = threading.Event()
         self.open.set()
+        self.swapped = threading.Event()  # clear it to hold the threads that have a meeting
+        self.swapped.set()
 
     def ask(self, text, *, thread, user):
         self.asked.append((text, thread, user))
@@ -41,6 +43,9 @@ class FakeDesk:
             thread=Thread(meetings=(901,), questions=(*thread.questions, text)),
             trace_id="ab12",
         )
+
+    def caught_up(self, thread, *, wait):
+        return not thread.meetings or self.swapped.wait(60 * wait)
 
     def gap(self, argument):
         series = (Series(name="Copom", values=(4.0, -0.5)),)

@@ -42,6 +42,9 @@ class ManualScheduler:
     def start(self):
         self.running = True
 
+    def shutdown(self):
+        self.running = False
+
     def add_job(self, job, trigger, run_date, misfire_grace_time):
         heapq.heappush(self._jobs, (run_date, next(self._order), job))
 

@@ -1,6 +1,5 @@
 """The gate can fail, and what it rejects holds nothing else back."""
 
-import json
 import shutil
 from dataclasses import replace
 
@@ -24,11 +23,6 @@ def truncated_ata(folder):
     folder.edit_text(ATA, lambda html: html[: len(html) // 2])
 
 
-def comunicado_cut_before_the_vote(folder):
-    folder.publish(COMUNICADO)
-    folder.edit_text(COMUNICADO, lambda html: html[: html.index("Votaram")])
-
-
 def truncated_live_ata(folder):
     folder.edit_text("atas/003.json", lambda html: html[: len(html) // 2])
 
@@ -38,33 +32,12 @@ def error_page(folder):
     folder.set(COMUNICADO, textoComunicado=ERROR_PAGE)
 
 
-def rate_changed_in_the_text(folder):
-    folder.publish(COMUNICADO)
-    folder.edit_text(COMUNICADO, lambda html: html.replace("8,50", "8,25"))
-
-
-def rate_changed_in_the_title(folder):
-    folder.publish(COMUNICADO)
-    folder.edit(COMUNICADO, lambda text: text.replace("8,50", "8,25", 1))
-
-
-def rate_changed_against_a_new_history(folder):
-    folder.publish(COMUNICADO, "selic.csv")
-    folder.edit("selic.csv", lambda text: text.replace(",8.5", ",8.7"))
-
-
 def rate_changed_in_the_live_history(folder):
     folder.edit("selic.csv", lambda text: text.replace(",9.25", ",9.75", 1))
 
 
 def wrong_number(folder):
     (folder.path / ATA).write_bytes((folder.path / "atas/005.json").read_bytes())
-
-
-def last_meetings_text_under_a_new_heading(folder):
-    folder.publish("atas/004.json")
-    third = json.loads((folder.path / "atas/003.json").read_text(encoding="utf-8"))
-    folder.set("atas/004.json", textoAta=third["textoAta"])
 
 
 def wrong_date(folder):
@@ -102,16 +75,11 @@ def add_survey(folder, median):
 
 
 SPOILED = {
-    truncated_ata: "ata 6: its text states no decision",
-    comunicado_cut_before_the_vote: "comunicado 6: its text ends before the vote",
-    truncated_live_ata: "ata 3: it lost",
-    error_page: "comunicado 6: its text states no decision",
-    rate_changed_in_the_text: "comunicado 6: the",
-    rate_changed_in_the_title: "8.25% in its title",
-    rate_changed_against_a_new_history: "the Selic history 8.7",
+    truncated_ata: "ata 6: its text breaks off",
+    truncated_live_ata: "ata 3: its text breaks off",
+    error_page: "comunicado 6: its text",
     rate_changed_in_the_live_history: "selic: at meeting 2",
     wrong_number: "ata 6: it says that it is meeting 5's",
-    last_meetings_text_under_a_new_heading: "ata 4: it",
     wrong_date: "ata 6: it is dated 2031-11-05",
     lost_documents: "atas: the source lost 3",
     lost_year_of_the_calendar: "calendar: it lost 2",
@@ -161,12 +129,6 @@ def test_a_good_document_goes_live_beside_a_bad_one_and_the_last_good_focus(rig,
     outcome = rig.reindexer.run()
     assert (outcome.status, outcome.changes, outcome.exit_code) == ("swapped", ("comunicado 6",), 1)
     assert rig.generations.live().corpus.focus.rows == surveys
-
-
-def test_a_decision_in_unknown_words_is_no_fault(rig, folder):
-    folder.publish(COMUNICADO)
-    folder.edit_text(COMUNICADO, lambda html: html.replace("reduzir", "reposicionar"))
-    assert rig.reindexer.run().exit_code == 0
 
 
 class Scrambled:

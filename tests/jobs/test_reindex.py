@@ -51,7 +51,8 @@ def test_nobody_waits_for_a_rejected_document(rig, folder):
     rig.reindexer.poll(["atas"])
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(rig.reindexer.wait_for, DocumentId("ata", 6), timeout=60)
-        assert waiting.result(timeout=30) is False
+        assert waiting.result(timeout=30)
+    assert rig.reindexer.pending() == {("ata", 6)}
 
 
 def test_a_long_build_does_not_delay_a_digest(rig, folder, channels):

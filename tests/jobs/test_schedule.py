@@ -1,10 +1,12 @@
 """The schedule, from a publication to its digest, the swap and a right answer."""
 
+import datetime as dt
 import shutil
 import threading
 from contextlib import ExitStack, closing
 
 import pytest
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.settings import Settings
 from bot.slack.app import SlackBot
@@ -200,3 +202,25 @@ def test_apscheduler_runs_the_jobs_at_start_up_and_stops_cleanly(rig, folder):
             schedule.stop()
     assert not schedule.alive
     assert set(threading.enumerate()) <= threads
+
+
+def test_polls_go_on_when_the_clock_is_set_back(rig, folder, channels, monkeypatch):
+    class Wall(dt.datetime):
+        @classmethod
+        def now(cls, zone):
+            return rig.clock().astimezone(zone)
+
+    monkeypatch.setattr("apscheduler.schedulers.base.datetime", Wall)
+    monkeypatch.setattr("jobs.schedule._CLOCK_CHECK_SECONDS", 0.01)
+    rig.reindexer.promote = lambda *_: None
+    rig.clock.now = at("2031-09-17 21:31")
+    scheduler = BackgroundScheduler(timezone="UTC")
+    schedule = Schedule(rig.reindexer, scheduler)
+    schedule.start()
+    try:
+        wait_until(lambda: sum(j.next_run_time > rig.clock() for j in scheduler.get_jobs()) == 4)
+        folder.publish("comunicados/006.json")
+        rig.clock.now = at("2031-09-17 18:31")
+        wait_until(lambda: channels.posts)
+    finally:
+        schedule.stop()

@@ -140,3 +140,16 @@ def test_a_follow_up_sent_before_the_answer_still_inherits_its_meeting(slack, bo
     desk.open.set()
     wait_until(lambda: len(slack.posts) == 2)
     assert desk.asked[1][1].meetings == (901,)
+
+
+def test_follow_ups_that_wait_for_a_swap_starve_nobody(slack, bot, desk, settings):
+    first = slack.mention("o que mudou?")
+    slack.reply_to(first)
+    desk.swapped.clear()
+    thread = first.payload["event"]["ts"]
+    waiting = [slack.mention("e o fiscal?", thread_ts=thread) for _ in range(settings.workers + 1)]
+    assert "outra" in shown_text(slack.reply_to(slack.mention("outra pergunta")))
+    assert len(desk.asked) == 2
+    desk.swapped.set()
+    wait_until(lambda: len(slack.replies(waiting[0])) == len(waiting))
+    assert len(desk.asked) == 2 + len(waiting)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from bot.settings import Settings
+from bot.slack.access import channel_refusal
 from bot.slack.api import SlackApi, SlackRefusedError
 from bot.telemetry import environment
 from bot.telemetry.export import accepts_spans
@@ -18,6 +19,7 @@ from bot.wiring import anthropic_client
 from evals.cases import read_cases
 from knowledge.errors import CopomError
 from knowledge.index import models, store
+from knowledge.library.folder import entries
 from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.focus import ODATA
 from knowledge.sources.bcb.service import Service, new_client
@@ -72,6 +74,7 @@ def diagnose(settings: Settings) -> list[Finding]:
             "Stored state", partial(_state, settings), "docs/operations.md says what each holds."
         ),
         *(_model(settings, model) for model in (settings.embedding_model, settings.rerank_model)),
+        _library(settings),
         *_slack(settings),
         *_anthropic(settings),
         _qdrant(settings),
@@ -127,9 +130,39 @@ def _model(settings: Settings, model: str) -> Finding:
             return Finding(name, "failed", "its files are damaged.", fix)
 
 
+def _library(settings: Settings) -> Finding:
+    folder, channels = settings.library_dir, settings.library_channels
+    if folder is None and not channels:
+        return Finding("Library", "skipped", "COPOM_LIBRARY_DIR is not set.")
+
+    def probe() -> str:
+        if folder is None:
+            raise CopomError("COPOM_LIBRARY_CHANNELS is set, but there is no folder.")
+        if not (folder.is_dir() and os.access(folder, os.R_OK | os.X_OK)):
+            raise CopomError(f"{folder} is not a folder that can be read.")
+        if settings.data_dir.is_relative_to(folder):
+            raise CopomError(f"{folder} holds COPOM_DATA_DIR, whose files are not the desk's.")
+        for channel in channels:
+            if channel_refusal(settings, channel, shared=False):
+                raise _FaultError(
+                    f"the bot doesn't answer in {channel}.", "Add it to COPOM_ALLOWED_CHANNELS."
+                )
+        where = ", ".join(channels) or "no channel of Slack"
+        return f"{folder} has {len(list(entries(folder)))} files, which answer in {where}."
+
+    return _check("Library", probe, "Set COPOM_LIBRARY_DIR to the folder of the desk's files.")
+
+
 def _slack(settings: Settings) -> list[Finding]:
     operators = [settings.operators_channel] if settings.operators_channel else []
-    channels = dict.fromkeys([*settings.digest_channels, *operators, *settings.allowed_channels])
+    channels = dict.fromkeys(
+        [
+            *settings.digest_channels,
+            *operators,
+            *settings.allowed_channels,
+            *settings.library_channels,
+        ]
+    )
     if settings.slack_bot_token is None:
         if settings.slack_app_token or channels:
             return [Finding("Slack", "failed", "there is no bot token.", "Set SLACK_BOT_TOKEN.")]
@@ -140,7 +173,7 @@ def _slack(settings: Settings) -> list[Finding]:
     if bot.status == "failed":
         return [bot, app]
     memberships = [
-        _check(f"Channel {channel}", partial(_membership, api, channel), _CHECK_NETWORK)
+        _check(f"Channel {channel}", partial(_membership, api, channel, settings), _CHECK_NETWORK)
         for channel in channels
     ]
     return [bot, app, *memberships]
@@ -173,11 +206,16 @@ def _app_token(api: SlackApi, settings: Settings) -> str:
     return "it can open a socket."
 
 
-def _membership(api: SlackApi, channel: str) -> str:
+def _membership(api: SlackApi, channel: str, settings: Settings) -> str:
     fix = "Give the channel's id (C…), not its name, and type /invite @copom in it."
     about = _slack_call(api, "conversations.info", fix, channel=channel).get("channel", {})
     if not about.get("is_member"):
         raise _FaultError("the bot is not a member.", "Type /invite @copom in it.")
+    if about.get("is_ext_shared") and channel in settings.library_channels:
+        raise _FaultError(
+            "it is shared with another organisation, so the library never answers in it.",
+            "Take it out of COPOM_LIBRARY_CHANNELS.",
+        )
     shared = " It is shared with another organisation." if about.get("is_ext_shared") else ""
     return f"the bot is a member.{shared}"
 

@@ -15,6 +15,8 @@ from evals.run import evaluate
 from knowledge.errors import CopomError, NotReadyError
 from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
+from knowledge.library.library import SAMPLE
+from knowledge.library.status import describe_library
 from knowledge.progress import Progress
 from knowledge.reply import DocumentKind
 from knowledge.sources.snapshot import Snapshot
@@ -54,9 +56,13 @@ class Operations:
 
     def reindex(self, accept: Sequence[str] = ()) -> Output:
         reindexer = self.services.reindexer
-        outcome = reindexer.run(progress=self.progress, by_operator=True, accept=accept)
-        return Output(
-            text=outcome.report, data=outcome.model_dump(mode="json"), exit_code=outcome.exit_code
+        try:
+            outcome = reindexer.run(progress=self.progress, by_operator=True, accept=accept)
+        finally:  # second, so that a new ata doesn't wait; and whether or not the source is down
+            if self.services.library:
+                self.services.library.sync(self.progress)
+        return self._with_library(
+            outcome.report, outcome.model_dump(mode="json"), outcome.exit_code
         )
 
     def rollback(self) -> Output:
@@ -65,7 +71,7 @@ class Operations:
 
     def status(self) -> Output:
         status = self.services.reindexer.status()
-        return Output(text=status.render(), data=status.to_json())
+        return self._with_library(status.render(), status.to_json())
 
     def evaluate(self, cases_file: str | None, threshold: float | None, samples: int) -> Output:
         settings, generation = self.services.settings, self._desk().generation()
@@ -94,6 +100,12 @@ class Operations:
         )
         return Output(text=ablations.render(), data=asdict(ablations))
 
+    def _with_library(self, text: str, data: dict[str, object], exit_code: int = 0) -> Output:
+        if (library := self.services.library) and library.folder:
+            status = describe_library(library)
+            text, data = f"{text}\n\n{status.render()}", data | {"library": status.model_dump()}
+        return Output(text=text, data=data, exit_code=exit_code)
+
     def _cases(self, cases_file: str | None) -> list[Case]:
         extra = Path(cases_file) if cases_file else self.services.settings.golden_file
         return load_cases(self._desk().generation().corpus.invented, extra)
@@ -107,6 +119,8 @@ class Operations:
             live = None
         if live is None or live.outdated:
             live = self.services.reindexer.ensure_live(self.progress)
+        if (library := self.services.library) and library.folder == SAMPLE:
+            library.ensure_read()
         if self.source_named:
             self._check_source(live)
         return desk

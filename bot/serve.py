@@ -55,7 +55,7 @@ class Server:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._build = BuildStatus()
-        self._schedule = Schedule(services.reindexer)
+        self._schedule = Schedule(services.reindexer, library=services.library)
         self._checks: dict[str, Callable[[], bool]] = {
             "generation": self._is_live,
             "scheduler": lambda: self._schedule.alive,

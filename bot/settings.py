@@ -85,6 +85,9 @@ class Settings(BaseSettings):
     user_questions_per_minute: PositiveInt = 10
     daily_budget_usd: NonNegativeFloat = 5
 
+    library_dir: Path | None = None
+    library_channels: Channels = ()
+
     gate_threshold: float = Field(0.70, ge=0, le=1)
     golden_file: Path | None = None
 
@@ -103,7 +106,7 @@ class Settings(BaseSettings):
         named = source.lower() in ("bcb", "sample")
         return source.lower() if named else str(Path(source).expanduser().resolve())
 
-    @field_validator("data_dir", "cache_dir", "golden_file")
+    @field_validator("data_dir", "cache_dir", "golden_file", "library_dir")
     @classmethod
     def _whole_path(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()

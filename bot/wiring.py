@@ -22,6 +22,7 @@ from knowledge.errors import CopomError
 from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
+from knowledge.library.library import SAMPLE, Library
 from knowledge.reply import Citation
 from knowledge.sources.source import Source, open_source
 from knowledge.writers.answer import Writer
@@ -44,6 +45,7 @@ class Services:
     reindexer: Reindexer
     telemetry: Telemetry
     writer: "ClaudeWriter | None"
+    library: Library | None
 
 
 @contextmanager
@@ -77,7 +79,8 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         desk = Desk(generations, reindexer, telemetry, writer, link, hosts)
         answers = SavedAnswers(settings.data_dir / "answers.sqlite3", settings.trace_retention_days)
         stack.callback(answers.close)
-        yield Services(settings, source, desk, answers, reindexer, telemetry, writer)
+        library = _library(settings, generations.folder, stack)
+        yield Services(settings, source, desk, answers, reindexer, telemetry, writer, library)
 
 
 def anthropic_client(settings: Settings) -> "Anthropic | None":
@@ -114,6 +117,16 @@ def _generations(settings: Settings, encoders: Encoders) -> Generations:
         qdrant_api_key=key.get_secret_value() if key else None,
         source=settings.source,
     )
+
+
+def _library(settings: Settings, index: Path, stack: ExitStack) -> Library | None:
+    """The desk's folder or else, with the sample, its invented one. Each has its own store."""
+    folder, store = settings.library_dir, settings.data_dir / "library.sqlite3"
+    if folder is None and settings.source == "sample":
+        folder, store = SAMPLE, index / store.name
+    if folder is None and not store.exists():
+        return None
+    return stack.enter_context(closing(Library(folder, store)))
 
 
 def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":

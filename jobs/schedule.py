@@ -15,11 +15,14 @@ from jobs.reindex import Reindexer
 from jobs.timetable import LANES, Lane, next_run, routine
 from knowledge.clock import SAO_PAULO
 from knowledge.errors import CopomError
+from knowledge.library.library import Library
 from knowledge.sources.snapshot import Part
 
 log = logging.getLogger(__name__)
 
 _MENDING_PAUSE = dt.timedelta(seconds=15)
+_LIBRARY_PAUSE = dt.timedelta(seconds=30)
+_LIBRARY_QUIET_SECONDS = 3  # a file that changed since may be half written
 _AFTER_AN_ERROR = dt.timedelta(minutes=1)
 _CLOCK_CHECK_SECONDS = 5.0
 
@@ -29,9 +32,11 @@ class _Stopped(BaseException):
 
 
 class Schedule:
-    def __init__(self, reindexer: Reindexer, scheduler: Any = None) -> None:
+    def __init__(
+        self, reindexer: Reindexer, scheduler: Any = None, library: Library | None = None
+    ) -> None:
         """`scheduler` is APScheduler's, unless a test brings one with a controlled clock."""
-        self._reindexer = reindexer
+        self._reindexer, self._library = reindexer, library
         self._scheduler = scheduler or BackgroundScheduler(timezone=SAO_PAULO)
         self._stopping = threading.Event()
         self._booking, self._building = threading.Lock(), threading.Lock()
@@ -47,6 +52,8 @@ class Schedule:
         self._scheduler.start()
         self._book(self._begin, self._reindexer.clock() + _AFTER_AN_ERROR * after_an_error)
         self._book(self._mend)
+        if self._library:
+            self._book(partial(self._read_library, self._library))
         self._timekeeper.start()
 
     def stop(self) -> None:
@@ -121,6 +128,11 @@ class Schedule:
         self._attempt("outbox", self._reindexer.notices.retry)
         self._attempt("index check", self._rebuild_if_broken)
         self._book(self._mend, self._reindexer.clock() + _MENDING_PAUSE)
+
+    def _read_library(self, library: Library) -> None:
+        sync = partial(library.sync, self._progress, quiet_seconds=_LIBRARY_QUIET_SECONDS)
+        self._attempt("reading of the library", sync)
+        self._book(partial(self._read_library, library), self._reindexer.clock() + _LIBRARY_PAUSE)
 
     def _rebuild_if_broken(self) -> None:
         if self._reindexer.is_broken():

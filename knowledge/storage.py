@@ -54,6 +54,14 @@ class Database:
         with self._lock, self._connection:
             yield self._connection
 
+    @contextmanager
+    def erasing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction after which nothing ever deleted is left in the file or its log."""
+        with self.transaction() as sql:
+            yield sql
+        with self._lock:
+            self._connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

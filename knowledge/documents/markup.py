@@ -10,6 +10,7 @@ from knowledge.documents.blocks import BlockKind, TextBlock, table_block, tidy
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BREAKS = _HEADINGS | {"p", "div", "li", "ul", "ol", "br", "hr", "blockquote", "table", "td", "th"}
+_BREAKS |= {"article", "aside", "dd", "dt", "figcaption", "footer", "header", "pre", "section"}
 _KINDS_BY_STRENGTH: tuple[BlockKind, ...] = ("front", "note", "heading")
 _BREAK: Final = None
 

@@ -7,25 +7,41 @@ import pypdfium2
 
 _PDFIUM = threading.Lock()  # it isn't thread-safe, even across documents
 _AFTER_CRASE = re.compile(r"(?:(?<=\bà)|(?<=\bàs))(?=\w)")
+_NUMBER_END = re.compile(r"[0-9](?![0-9]{2}|[0-9]?[.,][0-9])")
+_SMALL = 0.8  # a mark's height, as a share of the line's
 _NARROWEST_SPACE = 0.07  # as a share of the line's height
 
 
-def page_texts(pdf: bytes) -> list[str] | None:
-    """None when the bytes are not a PDF that can be opened."""
+def page_texts(pdf: bytes, *, marks_raised: bool = False) -> list[str] | None:
+    """None when the bytes are not a PDF that can be opened.
+
+    `marks_raised` keeps footnote marks as "²", or they would turn "5,30" into "5,302".
+    """
     try:
         with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
-            return [_text_of(page.get_textpage()) for page in document]
+            return [_text_of(page.get_textpage(), marks_raised) for page in document]
     except pypdfium2.PdfiumError:
         return None
 
 
-def _text_of(page: pypdfium2.PdfTextPage) -> str:
+def _text_of(page: pypdfium2.PdfTextPage, marks_raised: bool) -> str:
     def space_if_apart(place: re.Match[str]) -> str:
         _, bottom, right, top = page.get_charbox(place.start() - 1, loose=True)
         left = page.get_charbox(place.start(), loose=True)[0]
         return " " if left - right > _NARROWEST_SPACE * (top - bottom) else ""
 
+    def raised_if_so(digit: re.Match[str]) -> str:
+        _, bottom, _, top = page.get_charbox(digit.start(), loose=True)
+        for place in range(max(digit.start() - 2, 0), min(digit.end() + 3, len(digit.string))):
+            _, base, _, cap = page.get_charbox(place, loose=True)
+            if top - bottom < _SMALL * (cap - base) and 0.2 < (bottom - base) / (cap - base) < 0.8:
+                return "⁰¹²³⁴⁵⁶⁷⁸⁹"[int(digit[0])]
+        return digit[0]
+
+    text = page.get_text_range()
+    if marks_raised:
+        text = _NUMBER_END.sub(raised_if_so, text)
     # On a tight line PDFium misses the space after "à" and "às", though the page shows it.
-    text = _AFTER_CRASE.sub(space_if_apart, page.get_text_range())
+    text = _AFTER_CRASE.sub(space_if_apart, text)
     # It also joins a line that ends in a hyphen to the next, with U+FFFE for the hyphen.
     return text.replace("\ufffe", "-")

@@ -55,6 +55,13 @@ def test_what_is_not_configured_is_skipped_and_nothing_is_created(examine, tmp_p
         ({"host": "0.0.0.0"}, "Settings", "COPOM_API_TOKEN"),
         ({"golden_file": "absent.csv"}, "Settings", "COPOM_GOLDEN_FILE"),
         ({"digest_channels": "C1"}, "Slack", "SLACK_BOT_TOKEN"),
+        ({"library_dir": "absent"}, "Library", "COPOM_LIBRARY_DIR"),
+        ({"library_channels": "C1"}, "Library", "there is no folder"),
+        (
+            {"library_dir": SAMPLE, "library_channels": "C1", "allowed_channels": "C2"},
+            "Library",
+            "COPOM_ALLOWED_CHANNELS",
+        ),
         ({"source": "absent"}, "Source", "COPOM_SOURCE"),
     ],
 )

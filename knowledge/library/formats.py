@@ -1,0 +1,210 @@
+"""A file's bytes into paragraphs, whatever program saved it."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import pypdfium2
+from charset_normalizer import from_bytes
+from selectolax.lexbor import LexborHTMLParser
+
+from knowledge.documents.blocks import TextBlock, row_text, tidy
+from knowledge.documents.markup import read_html
+from knowledge.documents.pdf import page_texts
+from knowledge.errors import CopomError
+from knowledge.library.lines import unwrap
+from knowledge.text import fold
+
+MOST_PAGES = 1000
+_MOST_CHARACTERS = MOST_PAGES * 5000  # the same limit, for a format that has no pages
+_MOST_UNZIPPED = 300 * 2**20
+_FEWEST_LETTERS_A_PAGE = 20  # a scan may bear a stamp or a page number
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# What DOS's and the old Mac's accents, or stray UTF-8, look like when they are read as Windows's.
+_GARBLED = re.compile(r"[^\W\d_][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›œžŸ¡¢£Æ]|Ã[¡-º]")
+_NOT_PROSE = ["nav", "del", "s", "strike", "template", "noscript", "svg", "form button"]
+_TEXT_COLUMN = re.compile(
+    r"(?:texto?|conteudo|content|corpo|body|not[ae]|comentario|comment|resumo|summary|trecho"
+    r"|(?:anota|observa|descri)c(?:ao|oe)|description|mensage[mn]|message)s?(?:[ _-]\w+){0,2}"
+)
+_HEADER_WITHIN = 20  # rows
+_LONGEST_HEADING = 160
+
+
+class UnreadableError(CopomError):
+    """Its message is the cause, as `status` gives it after the file's name."""
+
+
+class Excerpt(NamedTuple):
+    """A paragraph or a row, and where it stands."""
+
+    text: str
+    page: int | None = None
+    heading: str = ""  # or, of a spreadsheet's row, its other cells
+    row: int | None = None
+
+
+def read_file(data: bytes, suffix: str) -> list[Excerpt]:
+    excerpts = [each for each in FORMATS[suffix](data) if each.text]
+    if sum(len(each.text) for each in excerpts) > _MOST_CHARACTERS:
+        raise UnreadableError(f"over {MOST_PAGES:,} pages of text: split it")
+    if not excerpts:
+        raise UnreadableError("it holds no text")
+    return excerpts
+
+
+def _pdf(data: bytes) -> Iterator[Excerpt]:
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            length = len(document)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise UnreadableError("encrypted: save a copy without the password") from None
+        raise
+    if length > MOST_PAGES:
+        raise UnreadableError(f"over {MOST_PAGES:,} pages: split it")
+    pages = page_texts(data, marks_raised=True)
+    if pages is None:
+        raise ValueError("a page can't be opened")
+    if all(sum(map(str.isalpha, page)) < _FEWEST_LETTERS_A_PAGE for page in pages):
+        raise UnreadableError("scanned, with no text in it: run it through OCR")
+    return _under_headings(unwrap(pages))
+
+
+def _word(data: bytes) -> Iterator[Excerpt]:
+    import mammoth
+
+    if data.startswith(b"\xd0\xcf\x11\xe0"):  # the container of both
+        raise UnreadableError("encrypted, or an old .doc: save it as .docx, without a password")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MOST_UNZIPPED:
+            raise UnreadableError(f"over {_MOST_UNZIPPED >> 20} MB once unzipped: split it")
+    converted = mammoth.convert_to_html(
+        io.BytesIO(data),
+        style_map="p.Title => h1:fresh\np[style-name='Title'] => h1:fresh",
+        include_embedded_style_map=False,
+        convert_image=lambda image: [],
+    )
+    return _laid_out(converted.value)
+
+
+def _markdown(data: bytes) -> Iterator[Excerpt]:
+    from markdown_it import MarkdownIt
+
+    return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(_decoded(data)))
+
+
+def _html(data: bytes) -> Iterator[Excerpt]:
+    return _laid_out(_decoded(data))
+
+
+def _plain(data: bytes) -> Iterator[Excerpt]:
+    pages = _decoded(data).split("\f")
+    excerpts = _under_headings(unwrap(pages))
+    return excerpts if len(pages) > 1 else (each._replace(page=None) for each in excerpts)
+
+
+def _spreadsheet(data: bytes) -> list[Excerpt]:
+    text = _decoded(data)
+    csv.field_size_limit(_MOST_CHARACTERS)
+    fault = ""
+    for delimiter, start, header in _headers(text):
+        reader = csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            rows = list(enumerate(reader, start=1))[start:]
+        except csv.Error:
+            fault = fault or f"a quote is out of place or left open, by line {reader.line_num}"
+            continue
+        if wide := next((number for number, row in rows if any(row[len(header) :])), None):
+            fault = fault or f"row {wide} has more cells than the header: put its text in quotes"
+            continue
+        columns = _text_columns(header)
+        return [each for number, row in rows for each in _row(number, row, columns)]
+    raise UnreadableError(fault or "no column is named texto, nota, comentário or the like")
+
+
+def _headers(text: str) -> list[tuple[str, int, list[str]]]:
+    """The first row that names a text column, after its number, under each delimiter that fits."""
+    found = [
+        (delimiter, number, row)
+        for delimiter in ",;\t|"
+        for number, row in enumerate(
+            islice(csv.reader(io.StringIO(text), delimiter=delimiter), _HEADER_WITHIN), start=1
+        )
+        if _text_columns(row)
+    ]
+    # A few words alone on their row, such as "Notas da mesa", are more likely a title.
+    found = [
+        each for each in found if sum(map(bool, each[2])) > 1 or " " not in each[2][0]
+    ] or found
+    first = min((number for _, number, _ in found), default=0)
+    return [each for each in found if each[1] == first]
+
+
+def _text_columns(header: list[str]) -> list[int]:
+    return [n for n, name in enumerate(header) if _TEXT_COLUMN.fullmatch(fold(name).strip(' "'))]
+
+
+def _row(number: int, row: list[str], columns: list[int]) -> Iterator[Excerpt]:
+    cells = list(map(tidy, row))
+    others = row_text(tuple(cell for n, cell in enumerate(cells) if n not in columns))
+    for column, cell in enumerate(cells):
+        if column in columns:
+            yield Excerpt(cell, heading=others[:_LONGEST_HEADING], row=number)
+
+
+def _decoded(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    text = str(match) if match is not None else "\0"
+    if "\0" in text or (match and match.encoding == "cp1252" and _GARBLED.search(text)):
+        raise UnreadableError("not text in a known encoding: save it as UTF-8")
+    return io.StringIO(text.replace("\xa0", " "), newline=None).read()
+
+
+def _laid_out(html: str) -> Iterator[Excerpt]:
+    tree = LexborHTMLParser(html)
+    for node in reversed(tree.css(", ".join(_NOT_PROSE))):
+        node.decompose()
+    return _under_headings(read_html(tree.html or ""))
+
+
+def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[Excerpt]:
+    heading, page = "", None
+    for block in blocks:
+        if block.page != page:  # on a printed page a heading is a guess, so it reaches no further
+            heading, page = "", block.page
+        if block.kind == "heading" and len(block.text) <= _LONGEST_HEADING:
+            heading = block.text
+        for text in _table_rows(block) if block.rows else [block.text]:
+            yield Excerpt(text, block.page, heading)
+
+
+def _table_rows(table: TextBlock) -> list[str]:
+    """A row of figures means nothing alone, so each cell gets its column's name."""
+    header, *body = table.rows
+    regular = body and len(header) > 1 and all(len(row) == len(header) for row in body)
+    if not regular or len(row_text(header)) > _LONGEST_HEADING:
+        return [row_text(row) for row in table.rows]
+    return [
+        row_text(tuple(f"{n}: {c}" if n and c else c for n, c in zip(header, row, strict=True)))
+        for row in body
+    ]
+
+
+FORMATS: dict[str, Callable[[bytes], Iterable[Excerpt]]] = {
+    ".pdf": _pdf,
+    ".docx": _word,
+    ".md": _markdown,
+    ".markdown": _markdown,
+    ".txt": _plain,
+    ".html": _html,
+    ".htm": _html,
+    ".csv": _spreadsheet,
+    ".tsv": _spreadsheet,
+}

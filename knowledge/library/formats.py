@@ -121,7 +121,8 @@ def _spreadsheet(data: bytes) -> list[Excerpt]:
         except csv.Error:
             fault = fault or f"a quote is out of place or left open, by line {reader.line_num}"
             continue
-        if wide := next((number for number, row in rows if any(row[len(header) :])), None):
+        overflows = any if header[1:] else len  # under one column, even a last comma is text
+        if wide := next((number for number, row in rows if overflows(row[len(header) :])), None):
             fault = fault or f"row {wide} has more cells than the header: put its text in quotes"
             continue
         columns = _text_columns(header)

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+from bot.home import describe_home
 from bot.pasted import linked_meetings, own_words
 from bot.telemetry.recording import Telemetry
 from jobs.reindex import Reindexer
@@ -12,12 +13,13 @@ from knowledge.documents.citations import in_context
 from knowledge.errors import NotReadyError
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
+from knowledge.replies.digest import describe_flash
 from knowledge.reply import Citation, DocumentKind, Reply, Thread, quote
 from knowledge.tracing import record
 from knowledge.wording import Wording
 from knowledge.writers.answer import Writer, answer, check_length
 from knowledge.writers.commands import Commands
-from knowledge.writers.notices import marked
+from knowledge.writers.notices import marked, newer_documents
 
 _SWAP_WAIT_SECONDS = 120  # a new document goes live within 90
 
@@ -80,6 +82,19 @@ class Desk:
         return self._traced(
             f"digest {argument}", lambda: self._commands().digests(argument, document)
         )
+
+    def home(self) -> Reply:
+        corpus, pending = self.generation().corpus, self._reindexer.pending()
+        flash = describe_flash(corpus, corpus.documents_of(corpus.latest)[-1].id, "pt")
+        newer = newer_documents(corpus, pending, Wording("answers", "pt"))
+        home = describe_home(
+            corpus,
+            self._reindexer.status(),
+            self.today(),
+            flash=flash.changed(blocks=(*newer, *flash.blocks)),
+            examples=self._answer("", Thread(), None, ""),
+        )
+        return self._linked(marked(home, corpus))
 
     def passage(self, citation: Citation) -> Reply:
         """The cited sentences among their neighbours."""

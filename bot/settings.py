@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-from charset_normalizer import from_bytes
 from platformdirs import user_cache_path, user_data_path
 from pydantic import (
     AfterValidator,
@@ -20,6 +19,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from knowledge.errors import CopomError
+from knowledge.sources.files import encoding_of
 
 
 def _split(value: object) -> object:
@@ -119,10 +119,9 @@ def env_file_encoding() -> str:
         content = path.read_bytes() if path.is_file() else b""
     except OSError as error:
         raise CopomError(f"{path.resolve()}: {error.strerror}.") from None
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if found is None or "\0" in str(found):
+    if (encoding := encoding_of(content)) is None:
         raise CopomError(f"{path.resolve()} can't be read as text: save it as UTF-8.")
-    return "utf-8-sig" if found.encoding == "utf_8" else found.encoding
+    return encoding
 
 
 def load_settings(**overrides: object) -> Settings:

@@ -4,7 +4,7 @@ display_information:
   description: Answers from the Copom's atas, comunicados and the Focus survey, citing the sentence.
 features:
   app_home:
-    home_tab_enabled: false
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   bot_user:
@@ -30,6 +30,7 @@ oauth_config:
 settings:
   event_subscriptions:
     bot_events:
+      - app_home_opened
       - app_mention
       - message.im
   interactivity:

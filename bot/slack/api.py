@@ -26,7 +26,13 @@ T = TypeVar("T")
 
 _TIMEOUT_SECONDS = 10
 _TRANSIENT = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "request_timeout"}
-_BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
+_BAD_BLOCKS = {
+    "invalid_blocks",
+    "invalid_blocks_format",
+    "invalid_attachments",
+    "msg_blocks_too_long",
+    "msg_too_long",
+}
 _backoff = wait_exponential(multiplier=0.25, max=15)
 
 

@@ -17,7 +17,7 @@ from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
 from bot.slack.blocks import Json
 from bot.slack.desk import Desk
 from bot.slack.interactions import Interactions
-from bot.slack.messages import FEEDBACK, PASSAGE, SHARE
+from bot.slack.messages import FEEDBACK, NEXT, PASSAGE, SHARE
 from bot.slack.questions import Questions
 from bot.slack.store import Store
 from knowledge.errors import CopomError
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 COMMAND = "/copom-gap"
 EVENTS = ("app_mention", "message")
+HOME_OPENED = "app_home_opened"
 _PING_SECONDS = 3  # the SDK replaces a socket after four without a pong, and retries at this pace
 _PROBE_SECONDS = 1
 _READ_BYTES = 1 << 18  # the SDK recurses once a read, which a burst in small reads would overflow
@@ -39,7 +40,7 @@ class SlackBot:
         self._api = SlackApi(settings)
         self._store = Store(settings)
         self._questions = Questions(settings, desk, self._api, self._store)
-        self._interactions = Interactions(settings, desk, self._api, self._store)
+        self._interactions = Interactions(settings, desk, self._api, self._store, self._questions)
         self._pools = (self._interactions.pool, *self._questions.pools)
         self._socket: SocketModeHandler | None = None
         self._connecting = threading.Lock()
@@ -137,6 +138,8 @@ class SlackBot:
             app.event(event)(lambda body: self._questions.receive(body))
         app.command(COMMAND)(queued(self._interactions.gap))
         app.action(re.compile(f"^{PASSAGE}-"))(queued(self._interactions.passage))
+        app.action(re.compile(f"^{NEXT}-"))(queued(self._interactions.suggestion))
+        app.event(HOME_OPENED)(queued(self._interactions.home))
         app.action(SHARE)(queued(self._interactions.share))
         app.action(FEEDBACK)(queued(self._interactions.feedback))
         return app

@@ -1,6 +1,6 @@
 """A reply's blocks as Block Kit. Every limit and all escaping are here, and nothing has effects.
 
-Text goes in `rich_text` and `plain_text` elements, which Slack never parses, so no user or
+Text goes in `rich_text`, `raw_text` and `plain_text`, which Slack never parses, so no user or
 document can ping, link or format. Limits: https://docs.slack.dev/reference/block-kit/blocks
 """
 
@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import quote
 
+from bot.tables import is_wide
 from knowledge.reply import (
     Block,
     Chart,
@@ -22,7 +24,7 @@ from knowledge.reply import (
     Table,
     aligned,
     bold,
-    note,
+    line,
     plain_text,
 )
 from knowledge.wording import Wording
@@ -42,7 +44,11 @@ MAX_CHART_TITLE = 50
 MAX_CHART_LABEL = 20
 MAX_CHART_POINTS = 20
 MAX_CHART_SERIES = 12
+MAX_TABLE_ROWS = 100
+MAX_TABLE_COLUMNS = 20
+MAX_TABLE_CHARS = 8_000  # of Slack's 10,000, leaving room for the header
 _FRAGMENT_CHARS = 2_000
+_LONGEST_FIGURE = 24
 
 _STYLES: dict[Style, Json] = {
     "plain": {},
@@ -51,6 +57,7 @@ _STYLES: dict[Style, Json] = {
     "dropped": {"style": {"strike": True}},
 }
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_LOOK_ALIKES = str.maketrans("*_~`|", "∗‗∼ʼ∣")
 # Slack makes links of bare addresses and names; an invisible word joiner keeps them text.
 _LINKABLE = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=//)|(?<=\w)(?=\.[a-z]{2})", re.IGNORECASE)
 
@@ -81,27 +88,42 @@ def label(text: str, limit: int = MAX_CONTROL_LABEL) -> Json:
     return {"type": "plain_text", "text": shortened(text, limit), "emoji": False}
 
 
-def pieces(block: Block, say: Wording) -> list[Piece]:
-    """The block, split if it is too long for one of Slack's."""
-    match block:
-        case Chart():
-            return _chart(block, say)
-        case Table():
-            return _table(block)
-        case Line(kind="note", citations=()):
-            return [_small_print(text) for text in _fragments(plain_text(block)) if text.strip()]
-        case _:
-            return _prose(block)
+def pieces(blocks: Iterable[Block], say: Wording, *, native: bool = True) -> list[Piece]:
+    """The blocks, each split if it is too long, and then the sources of our own lines.
+
+    `native` allows charts and a table block, which Slack draws only in a message.
+    """
+    found: list[Piece] = []
+    sources: list[Citation] = []
+    table_is_free = native  # Slack takes one table a message, and a digest must be one message
+    for block in blocks:
+        match block:
+            case Chart():
+                found += _chart(block, say) if native else []
+            case Table() if not is_wide((block.header, *block.rows)):
+                found += _fixed_width(block)
+            case Table() if table_is_free and (drawn := _table(block)):
+                found, table_is_free = found + drawn, False
+            case Table():
+                found += (part for row in _records(block) for part in _prose(row))
+            case Line(kind="note"):
+                found += _note(block)
+            case _:
+                found += _prose(block)
+        # A quote or an item of a list is of one meeting among several, so it keeps its own tags.
+        sources += () if block.kind in ("quote", "bullet") else block.citations
+    return _with_last_line(found, sources)
 
 
 def pages(all_pieces: Iterable[Piece], *, spare_blocks: int) -> list[list[Piece]]:
     """Pieces in order, grouped into as few messages as Slack accepts."""
 
     def fits(page: Sequence[Piece]) -> bool:
-        charts = sum(piece.block["type"] == "data_visualization" for piece in page)
+        kinds = [piece.block["type"] for piece in page]
         return (
             len(page) + spare_blocks <= MAX_BLOCKS
-            and charts <= MAX_CHARTS
+            and kinds.count("data_visualization") <= MAX_CHARTS
+            and kinds.count("table") <= 1
             and sum(piece.size for piece in page) <= MAX_MESSAGE_CHARS
         )
 
@@ -117,13 +139,54 @@ def _prose(block: Line | Quote) -> list[Piece]:
     ]
     if isinstance(block, Quote) and len(block.citations) == 1 and not lead:
         elements += [_text("\n"), _link(block.citations[0].label, block.citations[0].url)]
-    else:
+    elif block.kind != "line":
         elements += _sources(block.citations, opening=" [" if elements else "[")
     groups = _grouped(elements, lambda group: _size(group) <= MAX_BLOCK_CHARS)
-    return [
-        Piece(_rich_text(_container(block.kind, group)), _spelled(group), block.citations)
-        for group in groups
+    own = () if block.kind == "line" else block.citations
+    return [Piece(_rich_text(_container(block.kind, g)), _spelled(g), own) for g in groups]
+
+
+def _note(note: Line) -> list[Piece]:
+    text = plain_text(note.model_copy(update={"citations": ()}))
+    return [_small_print(fragment) for fragment in _fragments(text) if fragment.strip()]
+
+
+def _with_last_line(found: list[Piece], sources: Iterable[Citation]) -> list[Piece]:
+    """The sources in small print, on one line with the closing note that restates the question."""
+    by_tag: dict[str, Citation] = {}
+    for citation in sources:
+        if citation.tag.strip():
+            by_tag.setdefault(citation.tag, citation)
+    linked = {citation: _marked_up_link(citation) for citation in by_tag.values()}
+    tags = [
+        Piece(
+            {"type": "context", "elements": [_mrkdwn(" · ".join(map(linked.__getitem__, group)))]},
+            escaped(f"[{'; '.join(citation.tag for citation in group)}]"),
+            tuple(group),
+        )
+        for group in _grouped(
+            linked, lambda g: sum(len(linked[c]) + 3 for c in g) <= MAX_BLOCK_CHARS
+        )
     ]
+    if not (tags and found and found[-1].block["type"] == "context"):
+        return found + tags
+    last, closing = tags.pop(), found[-1]
+    elements = last.block["elements"] + closing.block["elements"]
+    both = Piece(
+        {**last.block, "elements": elements}, f"{last.text} {closing.text}", last.citations
+    )
+    return [*found[:-1], *tags, both]
+
+
+def _marked_up_link(citation: Citation) -> str:
+    """Small print can hold a link only as markup. A tag's characters are made inert in it."""
+    tag = shortened(" ".join(citation.tag.split()), MAX_CONTROL_LABEL).translate(_LOOK_ALIKES)
+    link = _link(tag, quote(citation.url, safe="%/:=&?~#+!$,;'@()*[]").translate(_ESCAPES))
+    return f"<{link['url']}|{escaped(tag)}>" if "url" in link else escaped(tag)
+
+
+def _mrkdwn(text: str) -> Json:
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
 
 
 def _spelled(elements: Iterable[Json]) -> str:
@@ -145,12 +208,50 @@ def _container(kind: str, elements: list[Json]) -> Json:
     return section
 
 
-def _table(table: Table) -> list[Piece]:
-    """Fixed-width text: unlike Slack's table block, any number of these fit in a message."""
+def _fixed_width(table: Table) -> list[Piece]:
     header, *rows = aligned((table.header, *table.rows)).split("\n")
     groups = _grouped(rows, lambda group: len("\n".join([header, *group])) <= _FRAGMENT_CHARS)
     texts = [text for group in groups or [[]] for text in _fragments("\n".join([header, *group]))]
-    return [*map(_preformatted, texts), *_prose(note(citing=table.citations))]
+    return [*map(_preformatted, texts)]
+
+
+def _table(table: Table) -> list[Piece]:
+    """Slack's table block, which scrolls where text would wrap. Nothing, if it can't hold this."""
+    rows = [(row, plain_text(told)) for row, told in zip(table.rows, _records(table), strict=True)]
+    sizes = (sum(map(len, (*table.header, *row))) for row in table.rows)
+    if len(table.header) > MAX_TABLE_COLUMNS or max(sizes, default=0) > _FRAGMENT_CHARS:
+        return []
+
+    def piece(group: Sequence[tuple[Sequence[str], str]]) -> Piece:
+        cells = [
+            [{"type": "raw_text", "text": cell.strip() or "—"} for cell in row]
+            for row in (table.header, *(row for row, _ in group))
+        ]
+        columns = [
+            {"is_wrapped": True} if _is_prose(column) else {"align": "right" if place else "left"}
+            for place, column in enumerate(zip(*table.rows, strict=True))
+        ]
+        block = {"type": "table", "rows": cells, "column_settings": columns}
+        return Piece(block, escaped("\n".join(record for _, record in group)))
+
+    def fits(group: Sequence[tuple[Sequence[str], str]]) -> bool:
+        return len(group) < MAX_TABLE_ROWS and sum(len(r) for _, r in group) <= MAX_TABLE_CHARS
+
+    return [piece(group) for group in _grouped(rows, fits)]
+
+
+def _is_prose(column: Iterable[str]) -> bool:
+    return max(map(len, column)) > _LONGEST_FIGURE
+
+
+def _records(table: Table) -> list[Line]:
+    """Each row as a line in which every cell follows its heading, and so may wrap."""
+    lines = []
+    for row in table.rows:
+        named = zip(table.header, row, strict=True)
+        first, *rest = (f"{heading}: {cell or '—'}".removeprefix(": ") for heading, cell in named)
+        lines.append(line(bold(first), "".join(f" · {cell}" for cell in rest)))
+    return lines
 
 
 def _preformatted(text: str) -> Piece:

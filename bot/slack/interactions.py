@@ -1,4 +1,4 @@
-"""`/copom-gap` and the buttons. They have their own workers, so questions never hold them up."""
+"""`/copom-gap`, the buttons and the Home tab. Their workers never wait behind questions."""
 
 import threading
 import time
@@ -14,9 +14,11 @@ from bot.slack.api import SlackApi, SlackRefusedError
 from bot.slack.blocks import Json
 from bot.slack.desk import Desk, reply_or_error
 from bot.slack.markup import typed_text
-from bot.slack.messages import Message, notice, render
+from bot.slack.messages import Message, home_view, notice, render
 from bot.slack.pool import Pool
-from bot.slack.store import Store
+from bot.slack.questions import Questions
+from bot.slack.store import Asked, Store
+from knowledge.errors import CopomError
 from knowledge.reply import Reply, note
 from knowledge.tracing import stage
 from knowledge.wording import Wording
@@ -27,7 +29,10 @@ _CLOCK_SKEW_SECONDS = 300
 
 
 class Interactions:
-    def __init__(self, settings: Settings, desk: Desk, api: SlackApi, store: Store) -> None:
+    def __init__(
+        self, settings: Settings, desk: Desk, api: SlackApi, store: Store, questions: Questions
+    ) -> None:
+        self._questions = questions
         self._settings = settings
         self._desk = desk
         self._api = api
@@ -58,8 +63,52 @@ class Interactions:
 
         with stage("slack.command"):
             reply = reply_or_error(describe)
-            shareable = bool(reply.citations) and not body["channel_id"].startswith("D")
-            self._tell(body, render(reply, key, share=shareable))
+            # The bot is no member of a conversation between people, and has no scope to be one.
+            direct = body["channel_id"].startswith("D") or body.get("channel_name", "").startswith(
+                "mpdm-"
+            )
+            self._tell(body, render(reply, key, share=bool(reply.citations) and not direct))
+
+    def suggestion(self, body: Json) -> None:
+        """Ask it in the thread of the message clicked or, under a private reply, privately."""
+        key, number = _value(body).rsplit(maxsplit=1)
+        offered, channel, user = self._store.reply(key), body["channel"]["id"], body["user"]["id"]
+        if offered is None or int(number) >= len(offered.suggestions):
+            self._tell(body, render(notice("expired")))
+            return
+        question = offered.suggestions[int(number)].question
+        if body.get("container", {}).get("is_ephemeral") or "message" not in body:
+            key = uuid.uuid4().hex
+            reply = reply_or_error(
+                partial(self._desk.ask, question, thread=offered.thread, user=user)
+            )
+            self._store.keep_reply(key, reply)
+            self._tell(body, render(reply, key))
+            return
+        clicked = body["message"]
+        asked = Asked(
+            channel=channel,
+            ts=body["actions"][0]["action_ts"],
+            thread=clicked.get("thread_ts", clicked["ts"]),
+            user=user,
+            text=question,
+            about=offered.thread,
+            button=f"{clicked['ts']}+{number}",
+        )
+        try:
+            refusal = self._refusal(channel)
+        except CopomError:  # such as a group direct message, which we have no scope to look up
+            refusal = "expired"
+        if refusal or not self._questions.claim(asked):
+            self._tell(body, render(notice(refusal or "already_asked")))
+
+    def home(self, body: Json) -> None:
+        if body["event"].get("tab") == "home":
+            view = home_view(reply_or_error(self._desk.home))
+            publish = partial(
+                self._api.call, "views.publish", user_id=body["event"]["user"], view=view
+            )
+            self._api.patiently(publish, _PATIENCE_SECONDS)
 
     def passage(self, body: Json) -> None:
         key, number = _value(body).rsplit(maxsplit=1)
@@ -76,7 +125,7 @@ class Interactions:
         try:
             refusal = self._share(body)
         except SlackRefusedError as error:
-            outside = error.code in ("not_in_channel", "channel_not_found")
+            outside = error.code in ("not_in_channel", "channel_not_found", "missing_scope")
             refusal = "not_invited" if outside else "failed"
         if refusal:
             self._tell(body, render(notice(refusal)))
@@ -90,10 +139,7 @@ class Interactions:
     def _share(self, body: Json) -> str | None:
         """Post the very reply that the user saw, or name the notice that says why not."""
         key, channel, user = _value(body), body["channel"]["id"], body["user"]
-        look_up = partial(self._api.call, "conversations.info", channel=channel)
-        about = self._api.patiently(look_up, _PATIENCE_SECONDS)["channel"]
-        shared = bool(about.get("is_ext_shared") or about.get("is_pending_ext_shared"))
-        if refusal := channel_refusal(self._settings, channel, shared=shared):
+        if refusal := self._refusal(channel):
             return refusal
         if (reply := self._store.reply(key)) is None:
             return "expired"
@@ -115,6 +161,15 @@ class Interactions:
             ]
         self._store.keep_thread(channel, posts[0], reply.thread)
         return None
+
+    def _refusal(self, channel: str) -> str | None:
+        """A click doesn't say whether its channel is shared with another organisation."""
+        if channel.startswith("D"):
+            return None
+        look_up = partial(self._api.call, "conversations.info", channel=channel)
+        about = self._api.patiently(look_up, _PATIENCE_SECONDS)["channel"]
+        shared = bool(about.get("is_ext_shared") or about.get("is_pending_ext_shared"))
+        return channel_refusal(self._settings, channel, shared=shared)
 
     def _tell(self, body: Json, messages: list[Message]) -> None:
         """Reply privately, where the user is looking."""

@@ -16,7 +16,9 @@ from bot.slack.blocks import (
 from knowledge.reply import Citation, Reply, line, note
 from knowledge.wording import Wording
 
-PASSAGE, SHARE, FEEDBACK = "passage", "share", "feedback"
+PASSAGE, SHARE, FEEDBACK, NEXT = "passage", "share", "feedback", "next"
+_NEXT_BUTTONS = 3
+_HOME_BLOCKS = 100
 _PASSAGE_BUTTONS = 3  # more would fill a phone's screen, so the rest go in a menu
 _INERT = {"mrkdwn": False, "parse": "none", "unfurl_links": False, "unfurl_media": False}
 
@@ -40,7 +42,7 @@ class Message:
 def render(reply: Reply, key: str | None = None, *, share: bool = False) -> list[Message]:
     """The messages of a reply. It has buttons if it is stored under a `key` for them to name."""
     say = Wording("slack", reply.language)
-    parts = pages((p for block in reply.blocks for p in pieces(block, say)), spare_blocks=2)
+    parts = pages(pieces(reply.blocks, say), spare_blocks=3)
     numbers = {citation: number for number, citation in enumerate(reply.citations)}
     messages = []
     for page in parts:
@@ -51,6 +53,12 @@ def render(reply: Reply, key: str | None = None, *, share: bool = False) -> list
             controls = _passage_controls(passages, say)
             if share and last:
                 controls.insert(0, _button(SHARE, say("share"), key))
+            offers = [
+                _button(f"{NEXT}-{number}", offer.label, f"{key} {number}")
+                for number, offer in enumerate(reply.suggestions[:_NEXT_BUTTONS])
+            ]
+            if offers and last:
+                blocks.append({"type": "actions", "elements": offers})
             if controls:
                 blocks.append({"type": "actions", "elements": controls})
             if reply.trace_id and last:
@@ -58,6 +66,11 @@ def render(reply: Reply, key: str | None = None, *, share: bool = False) -> list
         text = "\n".join(piece.text for piece in page if piece.text)
         messages.append(Message(blocks, text if text.strip() else "…"))
     return messages
+
+
+def home_view(reply: Reply) -> Json:
+    shown = pieces(reply.blocks, Wording("slack", reply.language), native=False)
+    return {"type": "home", "blocks": [piece.block for piece in shown[:_HOME_BLOCKS]]}
 
 
 def notice(name: str) -> Reply:

@@ -10,18 +10,26 @@ from functools import partial
 
 from opentelemetry import trace
 
+from bot.pasted import LINK
 from bot.settings import Settings
 from bot.slack.access import channel_refusal
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
 from bot.slack.blocks import Json
 from bot.slack.desk import Desk, reply_or_error
-from bot.slack.markup import typed_text
+from bot.slack.markup import (
+    first_meeting,
+    forwarded_messages,
+    forwarded_text,
+    linked_messages,
+    typed_text,
+)
 from bot.slack.messages import Message, notice, render
 from bot.slack.pool import Pool
 from bot.slack.store import Asked, Store
 from bot.slack.working import WorkingSign
-from knowledge.reply import Reply
+from knowledge.reply import Reply, Thread, note
 from knowledge.tracing import record, stage
+from knowledge.wording import Wording
 from knowledge.writers.answer import MAX_QUESTION_CHARS
 
 log = logging.getLogger(__name__)
@@ -30,6 +38,7 @@ _HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast")
 _ANSWER_PATIENCE_SECONDS = 300
 _NOTICE_PATIENCE_SECONDS = 3_600
 _FAREWELL_SECONDS = 5
+_MAIN_BOX_SECONDS = 1_800  # for so long, a direct message follows up on the one before
 _STALE_SECONDS = 3_600  # after longer, "the latest meeting" may not be the one that was meant
 
 
@@ -59,8 +68,14 @@ class Questions:
 
     def receive(self, body: Json) -> None:
         """Claim and queue an event. Bolt acknowledges it when this returns."""
-        if (asked := self._read(body)) and self._store.claim(asked):
+        if asked := self._read(body):
+            self.claim(asked)
+
+    def claim(self, asked: Asked) -> bool:
+        """Take a question up, unless it was already."""
+        if first := self._store.claim(asked):
             self._take(asked)
+        return first
 
     def resume(self) -> None:
         """Take up what a killed run left. A question that saw two die may be what killed them."""
@@ -86,7 +101,9 @@ class Questions:
             return None
         if event["type"] == "message" and event.get("channel_type") != "im":
             return None
-        text = typed_text(event.get("text") or "")
+        text, forwarded = typed_text(event.get("text") or ""), forwarded_messages(event)
+        if (about := self._subject_of(forwarded, text)) is None:
+            text = " ".join([text, *LINK.findall(forwarded_text(forwarded))[:1]])
         shared = bool(body.get("is_ext_shared_channel"))
         refusal = channel_refusal(self._settings, event["channel"], shared=shared)
         if len(text) > MAX_QUESTION_CHARS:
@@ -98,21 +115,33 @@ class Questions:
             user=event["user"],
             text="" if refusal else text,
             refusal=refusal,
+            about=about,
         )
+
+    def _subject_of(self, forwarded: list[Json], text: str) -> Thread | None:
+        """The meeting that a forwarded or linked message names, or that its thread is about."""
+        if meeting := first_meeting(forwarded_text(forwarded)):
+            return Thread(meetings=(meeting,))
+        places = [(message.get("channel_id", ""), message.get("ts", "")) for message in forwarded]
+        for place in places + linked_messages(text):
+            if meetings := self._store.thread(*place).meetings:
+                return Thread(meetings=meetings)
+        return None
 
     def _take(self, asked: Asked) -> None:
         span = trace.get_tracer("copom").start_span("slack.event", kind=trace.SpanKind.CONSUMER)
         earlier = [
             other.composed
             for other in self._in_hand.copy()
-            if (other.asked.thread, other.asked.user) == (asked.thread, asked.user)
+            if other.asked.conversation == asked.conversation
         ]
         question = _InHand(asked, span, earlier)
         self._in_hand.add(question)
         if asked.refusal:
             self._turn_away(question, asked.refusal)
             return
-        question.hide_sign = self._sign.show(asked)
+        if not asked.button:  # a click is no message, and can't take a reaction
+            question.hide_sign = self._sign.show(asked)
         self._offer(self._answers, self._answer_or_park, question)
 
     def _offer(self, pool: Pool, step: Callable[[_InHand], None], question: _InHand) -> None:
@@ -148,11 +177,20 @@ class Questions:
 
     def _ask(self, asked: Asked) -> Reply:
         record(channel=asked.channel)
-        thread = self._store.thread(asked.channel, asked.thread)
-        reply = self._desk.ask(asked.text, thread=thread, user=asked.user)
+        reply = self._desk.ask(asked.text, thread=self._inherited(asked), user=asked.user)
+        if asked.button:  # nobody else saw what the click asked
+            shown = note(Wording("slack", reply.language)("asked", question=asked.text))
+            reply = reply.changed(blocks=(shown, *reply.blocks))
         self._store.keep_thread(asked.channel, asked.thread, reply.thread)
         self._store.keep_reply(asked.key, reply)
         return reply
+
+    def _inherited(self, asked: Asked) -> Thread:
+        if asked.about:
+            return asked.about
+        if asked.channel.startswith("D") and asked.thread == asked.ts:
+            return self._store.latest_thread(asked.channel, float(asked.ts) - _MAIN_BOX_SECONDS)
+        return self._store.thread(asked.channel, asked.thread)
 
     def _turn_away(self, question: _InHand, why: str) -> None:
         question.composed.set()

@@ -40,10 +40,17 @@ class Asked(Value):
     text: str
     refusal: str | None = None  # the notice to give in place of an answer
     restarts: int = 0
+    about: Thread | None = None  # of what was forwarded or clicked, in place of the thread's own
+    button: str | None = None  # the suggestion that was clicked; `ts` is then the click's
 
     @property
     def key(self) -> str:
-        return f"{self.channel}/{self.ts}"
+        return f"{self.channel}/{self.button or self.ts}"
+
+    @property
+    def conversation(self) -> tuple[str, str]:
+        """All of a direct message is one conversation. In a channel, it is a user in a thread."""
+        return self.user, self.channel if self.channel.startswith("D") else self.thread
 
 
 class Store:
@@ -81,6 +88,13 @@ class Store:
     def thread(self, channel: str, ts: str) -> Thread:
         found = self._read("threads", "thread", f"{channel}/{ts}")
         return Thread.model_validate_json(found) if found else Thread()
+
+    def latest_thread(self, channel: str, since: float) -> Thread:
+        """Of the channel's threads, the one that was last spoken in, if that was since then."""
+        with self._database.transaction() as sql:
+            query = "SELECT thread FROM threads WHERE saved > ? AND instr(key, ?) = 1"
+            row = sql.execute(f"{query} ORDER BY saved DESC", (since, f"{channel}/")).fetchone()
+        return Thread.model_validate_json(row[0]) if row else Thread()
 
     def keep_thread(self, channel: str, ts: str, thread: Thread) -> None:
         if thread != Thread():  # help has no subject, and must not erase the thread's

@@ -10,11 +10,17 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and Excel save in Bra
 
 
 def decode(data: bytes) -> str | None:
-    """The text in the first of the encodings that fits, or None if it is no text."""
+    return data.decode(encoding) if (encoding := encoding_of(data)) else None
+
+
+def encoding_of(data: bytes) -> str | None:
+    """The first of the encodings that fits, or None if it is no text."""
     fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
     # The library's own ranking takes some long UTF-8 texts for Windows-1252.
     found = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    return None if found is None or "\0" in str(found) else str(found)
+    if found is None or "\0" in str(found):
+        return None
+    return "utf-8-sig" if found.encoding == "utf_8" else found.encoding
 
 
 def read_text(path: Path) -> str:

@@ -103,6 +103,13 @@ def test_a_link_to_our_reader_gives_the_question_its_meeting(served, slack):
     assert "9,00%" in shown_text(slack.reply_to(asked))
 
 
+def test_the_home_tab_has_the_flash_the_dates_the_age_and_examples(served, slack):
+    slack.event("app_home_opened", "", "DUSER", "UASKER", tab="home")
+    shown = shown_text(wait_until(lambda: slack.homes.get("UASKER")))
+    for expected in ("Ata 6", "05/11/2031: decisão do Copom 7", "Fontes consultadas", "?"):
+        assert expected in shown
+
+
 def test_operators_commands_work_beside_serve(served):
     (status,) = served.json("status")
     assert status["generation"]["documents"] == 12

@@ -6,6 +6,8 @@ import re
 from slack_sdk.errors import SlackObjectFormationError
 from slack_sdk.models.blocks import Block
 
+_LINK = re.compile(r"<https?://[^<>|\s]*\|([^<>\n]+)>")
+
 
 class RejectedError(Exception):
     """Its argument is Slack's error code."""
@@ -17,10 +19,18 @@ def check_message(message, *, text_limit=40_000):
     _require(len(text) <= text_limit, "msg_too_long")
     _require(len(blocks) <= 50)
     _require(sum(block["type"] == "data_visualization" for block in blocks) <= 2)
+    _require(sum(block["type"] == "table" for block in blocks) <= 1, "invalid_attachments")
     for block in blocks:
         _check_block(block)
     written = [node.get(key) for node in nodes(blocks) for key in ("text", "url")]
     _require(sum(len(x) for x in written if isinstance(x, str)) <= 13_200, "msg_blocks_too_long")
+
+
+def check_home(view):
+    _require(view["type"] == "home" and len(view["blocks"]) <= 100, "invalid_arguments")
+    for block in view["blocks"]:
+        _require(block["type"] not in ("table", "data_visualization"), "invalid_arguments")
+        _check_block(block)
 
 
 def nodes(value):
@@ -37,17 +47,27 @@ def shown_text(message):
     """What a reader sees of a message, apart from its buttons and charts."""
     if not message.get("blocks"):
         return message["text"]
-    prose = [b for b in message["blocks"] if b["type"] in ("rich_text", "context")]
+
+    def shown(node):
+        return _LINK.sub(r"\1", node["text"]) + " " if node["type"] == "mrkdwn" else node["text"]
+
     return "\n".join(
-        "".join(n["text"] for n in nodes(block) if isinstance(n.get("text"), str))
-        for block in prose
+        (" " if block["type"] == "table" else "").join(
+            shown(node) for node in nodes(block) if isinstance(node.get("text"), str)
+        )
+        for block in message["blocks"]
+        if block["type"] in ("rich_text", "context", "table")
     )
 
 
 def live_markup(message):
     """Whatever in a message Slack would turn into a ping, a link or formatting."""
-    pings = ("user", "usergroup", "channel", "broadcast", "mrkdwn", "markdown")
+    pings = ("user", "usergroup", "channel", "broadcast", "markdown")
     found = [node for node in nodes(message.get("blocks")) if node.get("type") in pings]
+    for node in nodes(message.get("blocks")):
+        if node.get("type") == "mrkdwn":  # it may hold links, and nothing else that is live
+            found += re.findall(r"[<>*_~`]", _LINK.sub(r"\1", node["text"]))
+            found += [] if node.get("verbatim") else [node]
     if message.get("mrkdwn", True):
         found += re.findall(r"[*_~`]", message["text"])
     return found + re.findall(r"<|>|@\w|://|www\.\w\w", message["text"], re.ASCII)
@@ -62,6 +82,8 @@ def _check_block(block):
     most = {"context": 10, "actions": 25, "context_actions": 5, "rich_text": math.inf}
     if block["type"] == "data_visualization":
         _check_chart(block)
+    elif block["type"] == "table":
+        _require(sum(len(cell["text"]) for row in block["rows"] for cell in row) <= 10_000)
     elif block["type"] in most:
         _require(0 < len(block["elements"]) <= most[block["type"]])
     actions = [node["action_id"] for node in nodes(block) if "action_id" in node]
@@ -78,7 +100,7 @@ def _check_block(block):
 
 def _check_element(node):
     match node.get("type"):
-        case "text":
+        case "text" | "raw_text":
             _require(node["text"])
         case "plain_text" | "mrkdwn":
             _require(0 < len(node["text"]) <= 3_000)

@@ -53,6 +53,9 @@ class FakeDesk:
         blocks = (line(f"Gap: {argument}", citing=[cited()]), chart)
         return self.answer or Reply(blocks=blocks, thread=Thread(meetings=(901,)))
 
+    def home(self):
+        return self.answer or self.gap("home")
+
     def passage(self, citation):
         return Reply(blocks=(line(f"Contexto de {citation.tag}"),))
 

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import yaml
 
-from tests.fakes.block_kit import RejectedError, check_message, nodes
+from tests.fakes.block_kit import RejectedError, check_home, check_message, nodes
 from tests.fakes.slack_socket import Envelope, FakeSocket
 from tests.waiting import wait_until
 
@@ -59,6 +59,7 @@ class FakeSlack:
         self.channels = {CHANNEL, PRIVATE, SHARED, UNJOINED, DIRECT}
         self.posts = []  # the bot's messages, as they now stand
         self.private = []  # its ephemeral ones, by either route
+        self.homes = {}  # each user's Home tab
         self.reactions = set()
         self.calls = Counter()
         self.outage = None  # a Fault for every call, while it is set
@@ -107,12 +108,13 @@ class FakeSlack:
         }
         return self.socket.deliver(Envelope("events_api", payload))
 
-    def command(self, text="", *, channel=CHANNEL, user="UASKER"):
+    def command(self, text="", *, channel=CHANNEL, user="UASKER", channel_name="mesa"):
         payload = {
             "command": "/copom-gap",
             "text": text,
             "team_id": "TDESK",
             "channel_id": channel,
+            "channel_name": channel_name,
             "user_id": user,
             "response_url": self._new_hook(channel),
         }
@@ -122,6 +124,7 @@ class FakeSlack:
         """Press a button. `choose` is a menu option's index, or a feedback button's name."""
         (element,) = [n for n in nodes(message["blocks"]) if n.get("action_id") == action_id]
         action = {"type": element["type"], "action_id": action_id, "block_id": "b"}
+        action["action_ts"] = self._ts()
         if element["type"] == "static_select":
             action["selected_option"] = element["options"][choose]
         else:
@@ -178,6 +181,10 @@ class FakeSlack:
             return {"url": self.socket.new_url()}
         if method == "auth.test":
             return {"team": "Desk", "team_id": "TDESK", "user_id": "UBOT", "bot_id": "BBOT"}
+        if method == "views.publish":
+            check_home(arguments["view"])
+            self.homes[arguments["user_id"]] = arguments["view"]
+            return {}
         if method not in _SCOPES:
             raise RejectedError("unknown_method")
         channel = arguments.get("channel")

@@ -13,7 +13,7 @@ import yaml
 from pydantic import SecretStr
 
 from bot.slack import api
-from bot.slack.app import COMMAND, EVENTS
+from bot.slack.app import COMMAND, EVENTS, HOME_OPENED
 from bot.slack.messages import notice
 from knowledge.errors import CopomError
 from tests.fakes.block_kit import shown_text
@@ -214,5 +214,5 @@ def test_a_burst_is_acknowledged_in_time_and_each_question_gets_one_reply(
 def test_the_manifest_declares_what_the_app_listens_to():
     manifest = yaml.safe_load(MANIFEST.read_text())
     events = manifest["settings"]["event_subscriptions"]["bot_events"]
-    assert tuple(event.partition(".")[0] for event in events) == EVENTS
+    assert tuple(event.partition(".")[0] for event in events) == (HOME_OPENED, *EVENTS)
     assert [command["command"] for command in manifest["features"]["slash_commands"]] == [COMMAND]

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.slack.messages import notice
-from knowledge.reply import Reply, line, quote
+from knowledge.reply import Reply, Suggestion, Thread, line, quote
 from tests.fakes.block_kit import shown_text
 from tests.fakes.desk import cited
 from tests.fakes.slack import CHANNEL, PRIVATE, SHARED, UNJOINED, Fault, rate_limit
@@ -20,9 +20,9 @@ def kinds(message):
 def test_the_gap_is_private_and_has_a_chart(slack, bot):
     command = slack.command("jun/26 &amp;", channel=UNJOINED)
     reply = private(slack)
-    assert shown_text(reply).startswith("Gap: jun/26 & ")
+    assert shown_text(reply).startswith("Gap: jun/26 &\n")
     assert reply["response_type"] == "ephemeral"
-    assert kinds(reply) == ["rich_text", "data_visualization", "actions"]
+    assert kinds(reply) == ["rich_text", "data_visualization", "context", "actions"]
     assert wait_until(lambda: command.ack_seconds) < 3
     assert slack.posts == []
 
@@ -34,7 +34,7 @@ def test_the_gap_waits_out_a_429_and_is_resent_as_text_if_its_blocks_are_refused
     slack.fail("response_url", rate_limit(), Fault(status, "invalid_blocks"))
     slack.command("280")
     assert "blocks" not in private(slack)
-    assert private(slack)["text"] == "Gap: 280 [A901 §16]"
+    assert private(slack)["text"] == "Gap: 280\n[A901 §16]"
 
 
 def test_a_gap_too_long_for_a_private_reply_says_that_it_was_cut(slack, bot, desk):
@@ -57,7 +57,7 @@ def test_sharing_posts_what_was_seen_once_and_its_thread_is_about_that_meeting(s
     slack.click(seen, "share")
     wait_until(lambda: slack.calls["response_url"] == 3 and seen.get("deleted"))
     (shared,) = slack.posts
-    assert shown_text(shared) == f"{shown_text(seen)}\nCompartilhado por uasker"
+    assert shown_text(shared) == f"{shown_text(seen)}Compartilhado por uasker"
     slack.reply_to(slack.mention("e a ata?", thread_ts=shared["ts"]))
     assert desk.asked[0][1].meetings == (901,)
 
@@ -95,3 +95,47 @@ def test_feedback_is_recorded_against_the_answers_trace(slack, bot, desk):
     slack.click(answer, "feedback", choose="negative_button", user="U1")
     slack.click(answer, "feedback", choose="positive_button", user="U2")
     wait_until(lambda: sorted(desk.votes) == [("ab12", "U1", False), ("ab12", "U2", True)])
+
+
+def test_sharing_is_not_offered_in_a_group_direct_message(slack, bot):
+    slack.command(channel=UNJOINED, channel_name="mpdm-ana--rui--bia-1")
+    assert "share" not in str(private(slack)["blocks"])
+
+
+@pytest.fixture
+def offering(desk):
+    offers = [Suggestion(label=f"Rótulo {n}", question=f"pergunta {n}") for n in range(5)]
+    desk.answer = Reply(blocks=(line("Sim."),), suggestions=offers, thread=Thread(meetings=(7,)))
+
+
+@pytest.mark.usefixtures("offering")
+def test_a_suggestion_is_answered_once_in_the_thread_about_its_own_meeting(slack, bot, desk):
+    mention = slack.mention("fiscal?")
+    answer = slack.reply_to(mention)
+    assert len(answer["blocks"][-1]["elements"]) == 3
+    desk.answer = None
+    slack.reply_to(slack.mention("outra reunião", thread_ts=answer["thread_ts"]))
+    slack.click(answer, "next-1", user="UREADER")
+    wait_until(lambda: len(slack.replies(mention)) == 3)
+    assert desk.asked[-1] == ("pergunta 1", Thread(meetings=(7,)), "UREADER")
+    assert shown_text(slack.posts[-1]).startswith("Pergunta: pergunta 1\nResposta")
+    slack.click(answer, "next-1")
+    assert shown_text(private(slack)) == notice("already_asked").text
+
+
+@pytest.mark.usefixtures("offering")
+def test_a_suggestion_is_private_under_a_private_reply_and_refused_when_shared(slack, bot, desk):
+    slack.command("280")
+    slack.click(private(slack), "next-0")
+    assert shown_text(private(slack, 2)) == "Sim."
+    slack.click(private(slack) | {"channel": SHARED, "ts": "1.000000"}, "next-0")
+    assert shown_text(private(slack, 3)) == notice("shared_channel").text
+    assert (len(desk.asked), slack.posts) == (1, [])
+
+
+def test_the_home_tab_is_drawn_when_it_is_opened(slack, bot):
+    other = slack.event("app_home_opened", "", "DOTHER", "UOTHER", tab="messages")
+    slack.event("app_home_opened", "", "DUSER", "UASKER", tab="home")
+    wait_until(lambda: slack.homes and other.ack_seconds)
+    assert list(slack.homes) == ["UASKER"]
+    assert shown_text(slack.homes["UASKER"]).startswith("Gap: home")

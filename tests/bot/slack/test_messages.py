@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.slack.messages import render
-from knowledge.reply import Chart, Line, Quote, Reply, Run, Series, Table, line, quote
+from knowledge.reply import Chart, Line, Quote, Reply, Run, Series, Table, line, note, quote
 from tests.fakes.block_kit import check_message, live_markup, nodes, shown_text
 from tests.fakes.desk import cited
 
@@ -110,3 +110,37 @@ def test_every_cited_paragraph_can_be_opened_and_a_survey_cannot():
     (message,) = render(Reply(blocks=(survey, *(quote(cited(n)) for n in range(5)))), "key")
     values = [node["value"] for node in nodes(message.blocks) if "value" in node]
     assert values == [f"key {number}" for number in range(1, 6)]
+
+
+def wide_table(rows):
+    header = ("Copom", "Data da decisão", "Selic", "Pesquisa do Focus")
+    return Table(header=header, rows=[(str(n), "08/05/2040", "9,00", "") for n in range(rows)])
+
+
+def test_a_wide_table_is_slacks_own_and_reads_row_by_row_without_blocks():
+    (message,) = render(Reply(blocks=(wide_table(2), wide_table(1))))
+    assert [block["type"] for block in message.blocks] == ["table", "rich_text"]
+    assert [cell["text"] for cell in message.blocks[0]["rows"][2]] == [
+        "1",
+        "08/05/2040",
+        "9,00",
+        "—",
+    ]
+    record = "Copom: {} · Data da decisão: 08/05/2040 · Selic: 9,00 · Pesquisa do Focus: —"
+    assert message.plain["text"].splitlines() == [record.format(n) for n in (0, 1, 0)]
+
+
+def test_a_long_wide_table_goes_on_in_further_messages():
+    messages = render(Reply(blocks=(wide_table(250),)))
+    for message in messages:
+        check_message(message.rich)
+    rows = [row for message in messages for row in message.blocks[0]["rows"][1:]]
+    assert [row[0]["text"] for row in rows] == [str(n) for n in range(250)]
+
+
+def test_the_answer_leads_and_its_sources_and_the_restated_question_close_in_small_print():
+    blocks = (line("Sim.", citing=[cited(), cited(17)]), note("altas desde 2040"))
+    (message,) = render(Reply(blocks=blocks))
+    assert shown_text(message.rich) == "Sim.\nA901 §16 · A901 §17 altas desde 2040"
+    assert message.blocks[-1]["type"] == "context"
+    assert f"<{cited().url}|A901 §16>" in message.blocks[-1]["elements"][0]["text"]

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from bot.slack.messages import notice
@@ -153,3 +155,24 @@ def test_follow_ups_that_wait_for_a_swap_starve_nobody(slack, bot, desk, setting
     desk.swapped.set()
     wait_until(lambda: len(slack.replies(waiting[0])) == len(waiting))
     assert len(desk.asked) == 2 + len(waiting)
+
+
+def test_the_main_box_of_a_direct_message_keeps_the_last_half_hour(slack, bot, desk):
+    slack.reply_to(slack.direct_message("maio de 2024"))
+    slack.reply_to(slack.direct_message("e quem divergiu?"))
+    slack.direct_message("mais tarde", ts=f"{time.time() + 31 * 60:.6f}")
+    wait_until(lambda: len(desk.asked) == 3)
+    assert [thread.questions for _, thread, _ in desk.asked] == [(), ("maio de 2024",), ()]
+
+
+def test_a_forwarded_or_linked_message_gives_the_question_its_meeting(slack, bot, desk):
+    ts = slack.reply_to(slack.mention("primeira"))["thread_ts"]
+    permalink = f"<https://desk.slack.com/archives/{CHANNEL}/p{ts.replace('.', '')}>"
+    for text, attachment in [
+        ("nessa?", {"is_share": True, "text": "*Ata 262* · o que mudou desde a ata 261"}),
+        ("nessa?", {"is_share": True, "channel_id": CHANNEL, "ts": ts}),
+        (f"nessa? {permalink}", {}),
+        ("nessa?", {"text": "Um jornal sobre o Copom 262"}),
+    ]:
+        slack.reply_to(slack.mention(text, attachments=[attachment]))
+    assert [thread.meetings for _, thread, _ in desk.asked[1:]] == [(262,), (901,), (901,), ()]

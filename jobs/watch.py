@@ -9,7 +9,7 @@ from pathlib import Path
 from jobs.ledger import Check, Judged, Ledger, Outcome, Ruling
 from jobs.notices import Notices
 from jobs.outbox import Clock
-from jobs.timetable import sao_paulo
+from knowledge.clock import sao_paulo
 from knowledge.index.generation import Generation
 from knowledge.sources.snapshot import DocumentId, Part
 

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.web import api, asking, pages
+from bot.web import api, asking, members, pages, themes
 from bot.web.access import Access, Capacity
 from bot.web.answers import SavedAnswers
 from bot.web.rendering import NotFoundError, render, wording_for
@@ -61,7 +61,8 @@ def create_app(
     app.include_router(api.monitoring, dependencies=[member])
     app.include_router(asking.home, dependencies=[member])
     app.include_router(asking.questions, dependencies=asker)
-    app.include_router(pages.library, dependencies=[reader, reading])
+    for public in (pages.library, themes.page, members.page):
+        app.include_router(public, dependencies=[reader, reading])
 
     for failure in (HTTPException, RequestValidationError, NotFoundError, CopomError, Exception):
         app.add_exception_handler(failure, _report)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import Literal
 
@@ -68,7 +68,7 @@ class Risk:
 
 def neutral_rate(corpus: Corpus, meeting: int) -> Sourced[float] | None:
     """The real neutral rate in the models, with the sentence that first gave that figure."""
-    return _neutral_rates(corpus).get(meeting)
+    return corpus.derived(_neutral_rates).get(meeting)
 
 
 def risk_skew(corpus: Corpus, meeting: int) -> Sourced[Skew] | None:
@@ -78,12 +78,12 @@ def risk_skew(corpus: Corpus, meeting: int) -> Sourced[Skew] | None:
 
 
 def risk_balance(corpus: Corpus, meeting: int) -> Sourced[Balance] | None:
-    return _balances(corpus).get(meeting)
+    return corpus.derived(_balances).get(meeting)
 
 
 def risks(corpus: Corpus, meeting: int) -> tuple[Risk, ...]:
     """Empty unless both sides of the list can be read."""
-    return _risk_lists(corpus).get(meeting, ())
+    return corpus.derived(_risk_lists).get(meeting, ())
 
 
 def recent_meetings(corpus: Corpus) -> list[int]:
@@ -91,7 +91,6 @@ def recent_meetings(corpus: Corpus) -> list[int]:
     return [m for m in corpus.meetings if corpus.calendar.days[m] >= PROJECTIONS_SINCE]
 
 
-@lru_cache(maxsize=2)
 def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
     rates: dict[int, Sourced[float] | None] = {}
     rate = None
@@ -110,7 +109,6 @@ def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
     return rates
 
 
-@lru_cache(maxsize=2)
 def _balances(corpus: Corpus) -> dict[int, Sourced[Balance] | None]:
     return {meeting: _balance(corpus, meeting) for meeting in recent_meetings(corpus)}
 
@@ -147,7 +145,6 @@ def _skew(sentence: Sentence, listed: Sequence[Risk]) -> Skew | None:
     return sides.pop() if len(sides) == 1 else None
 
 
-@lru_cache(maxsize=2)
 def _risk_lists(corpus: Corpus) -> dict[int, tuple[Risk, ...]]:
     lists: dict[int, tuple[Risk, ...]] = {}
     for meeting in recent_meetings(corpus):

@@ -4,16 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.changes.mentions import stemmed
 from knowledge.changes.stances import recent_meetings
-from knowledge.changes.themes import Theme, tagged, themes, themes_of
+from knowledge.changes.themes import Theme, tagged, themes, themes_of, uninflected
 from knowledge.documents.model import Passage
 from knowledge.index.generation import Generation
 from knowledge.index.terms import terms
@@ -28,7 +27,8 @@ _WARM_UP = 8  # meetings, before which every word is new
 _ARRIVAL = 3  # meetings, within which a subject must be spoken of in several ways
 _FEWEST_WAYS = 3
 _UNHEARD = 0.4  # the least share of a word's uses that come after it arrives
-_WORD = re.compile(r"\w+")
+_COMPLEMENT = r" (?:[dn][aeo]s? \w+|\w+(?:al|ic[ao]|iv[ao])\b|[A-Z]\w+)"
+_USE = re.compile(rf"\b(?P<before>\w+) (?=(?P<word>\w[\w-]*)(?P<after>{_COMPLEMENT})?)")
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,16 @@ class _Embedded(NamedTuple):
     fits: NDArray[np.float32]  # of each sentence to each theme
 
 
-@lru_cache(maxsize=1)
+_maps: WeakKeyDictionary[Generation, ThemeMap] = WeakKeyDictionary()
+
+
 def theme_map(generation: Generation) -> ThemeMap:
+    if generation not in _maps:
+        _maps[generation] = _mapped(generation)
+    return _maps[generation]
+
+
+def _mapped(generation: Generation) -> ThemeMap:
     """Words tag most sentences, and those teach the vectors to tag the rest."""
     corpus = generation.corpus
     meetings = recent_meetings(corpus)
@@ -69,19 +77,22 @@ def theme_map(generation: Generation) -> ThemeMap:
         for passage, vector in zip(document.sentences(), rows, strict=True)
         if passage in by_words
     }
-    nearest: dict[Passage, tuple[Theme, ...]] = {}
+    fits: dict[Passage, NDArray[np.float32]] = {}
     subjects: list[NewSubject] = []
     if vectors:
         embedded = _fitted(vectors, by_words)
-        every = list(themes().values())
-        rows = zip(embedded.sentences, embedded.fits, strict=True)
-        nearest = {passage: (every[fit.argmax()],) for passage, fit in rows if fit.max() >= _FITS}
+        fits = dict(zip(embedded.sentences, embedded.fits, strict=True))
         subjects = _new_subjects(embedded, generation.index.frequencies)
-    shares = {
-        passage: found or dict.fromkeys(nearest.get(passage) or themes_of(passage)[:1], 1.0)
-        for passage, found in by_words.items()
-    }
+    shares = {p: found or _by_meaning(p, fits.get(p)) for p, found in by_words.items()}
     return ThemeMap(tuple(meetings), shares, tuple(subjects))
+
+
+def _by_meaning(passage: Passage, fit: NDArray[np.float32] | None) -> dict[Theme, float]:
+    """The nearest theme. Unless it fits well, the paragraph's own has the better claim."""
+    around = themes_of(passage)[:1]
+    if fit is not None and fit.max() >= (_FITS if around else _AKIN):
+        return {list(themes().values())[fit.argmax()]: 1.0}
+    return dict.fromkeys(around, 1.0)
 
 
 def _fitted(
@@ -106,7 +117,8 @@ def _new_subjects(embedded: _Embedded, frequencies: Mapping[str, int]) -> list[N
         shared = (c for c in clusters if 2 * len(c[1] & first) >= min(len(c[1]), len(first)))
         if not (cluster := next(shared, None)):
             clusters.append(cluster := ([], first, set()))
-        cluster[0].append(name)
+        if not any(name in other or other in name for other in cluster[0]):
+            cluster[0].append(name)
         cluster[2].update(every)
     return [
         NewSubject(tuple(names[:3]), tuple(embedded.sentences[row] for row in sorted(rows)))
@@ -129,9 +141,10 @@ def _arrivals(
         if arrived < start or len(paragraphs) < _UNHEARD * frequencies.get(term, 0):
             continue
         first = [row for row in rows if sentences[row].document.meeting < arrived + _ARRIVAL]
-        if _stands_apart(embedded, first):
-            name = _as_a_noun(term, [sentences[row].text for row in first])
-            yield from [(name, set(first), rows)] if name else []
+        texts = [sentences[row].text for row in first]
+        if _stands_apart(embedded, first) and (name := _name(term, texts)):
+            named = [row for row in rows if uninflected(name) in uninflected(sentences[row].text)]
+            yield name, set(first), named
 
 
 def _stands_apart(embedded: _Embedded, rows: Sequence[int]) -> bool:
@@ -144,13 +157,14 @@ def _stands_apart(embedded: _Embedded, rows: Sequence[int]) -> bool:
     return bool(akin >= _AKIN and embedded.fits[rows][ways].mean(axis=0).max() < _FITS)
 
 
-def _as_a_noun(term: str, texts: Sequence[str]) -> str | None:
-    """Its usual spelling, if it mostly follows an article or a preposition."""
-    before_a_noun, uses = load("timeline")["before_a_noun"].split(), []
-    for text in texts:
-        words = _WORD.findall(text)
-        uses += [(before, word) for before, word in pairwise(words) if terms(word) == [term]]
-    nouns = [word for before, word in uses if fold(before) in before_a_noun or word.istitle()]
+def _name(term: str, texts: Sequence[str]) -> str | None:
+    """Its usual spelling, with the word that always completes it; None unless it is a noun."""
+    before_a_noun = load("timeline")["before_a_noun"].split()
+    uses = [
+        use for text in texts for use in _USE.finditer(text) if terms(use["word"])[:1] == [term]
+    ]
+    nouns = [use for use in uses if fold(use["before"]) in before_a_noun or use["word"].istitle()]
     if 3 * len(nouns) <= 2 * len(uses) or not term.isalpha():
         return None
-    return Counter(nouns).most_common(1)[0][0]
+    ((phrase, count),) = Counter(use["word"] + (use["after"] or "") for use in nouns).most_common(1)
+    return phrase if 3 * count >= 2 * len(nouns) else nouns[0]["word"]

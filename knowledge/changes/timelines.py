@@ -79,7 +79,7 @@ def timeline(
     """None if those meetings never speak of it."""
     said = _Record(corpus, subject, kinds)
     if subject.theme:
-        said = _theme_records(corpus).setdefault((subject.theme, frozenset(kinds)), said)
+        said = corpus.derived(_theme_records).setdefault((subject.theme, frozenset(kinds)), said)
     scope = [meeting for meeting in sorted(meetings) if said.has(meeting)]
     last = next((meeting for meeting in reversed(scope) if said.at(meeting)), None)
     if last is None:
@@ -219,8 +219,7 @@ class _Record:
         return [self._words[meeting, kind] for meeting in on_file]
 
 
-@lru_cache(maxsize=2)
-def _theme_records(corpus: Corpus) -> dict[tuple[Theme, frozenset[DocumentKind]], _Record]:
+def _theme_records(_: Corpus) -> dict[tuple[Theme, frozenset[DocumentKind]], _Record]:
     """A theme has many sentences and is asked for often, so what was read of it is kept."""
     return {}
 
@@ -240,10 +239,10 @@ def _scaled(size: float, mention: Mention) -> float:
 
 
 def _quotable(mention: Mention, meeting: int) -> float:
-    """Short, of the meeting itself, and not leaning on the sentence before it."""
+    """Plainly on the subject, short, of that meeting, and not leaning on another sentence."""
     text = mention.passage.text
     leans = _pattern("leaning").search(text) or mention.passage.document.meeting != meeting
-    return math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
+    return mention.weight * math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
 
 
 @lru_cache(maxsize=30_000)

@@ -85,11 +85,26 @@ def test_any_two_documents_can_be_compared(client, page):
     expect(page.locator("h1")).to_have_text("Comunicado 2 → Ata 6")
 
 
+def test_the_map_of_themes_leads_to_a_passage_and_to_a_timeline(client, page):
+    page.goto(f"{client.base_url}/themes")
+    page.get_by_title("Mercado de trabalho · Copom 6").click()
+    expect(page.locator("mark")).to_contain_text("mercado de trabalho arrefece")
+    page.go_back()
+    page.get_by_role("link", name="Balanço de riscos", exact=True).click()
+    expect(page.locator(".reply")).to_contain_text("simétrico (5)")
+
+
+def test_a_dissent_leads_to_its_sentence(client, page):
+    page.goto(f"{client.base_url}/members")
+    page.get_by_role("link", name="corte de 50 pb").click()
+    expect(page.locator("mark")).to_contain_text("Diretor Sigma e Diretora Ômega")
+
+
 def test_each_page_fits_a_phone_and_loads_only_from_us_without_errors(client, page):
     fetched, errors = [], []
     page.on("request", lambda request: fetched.append(request.url))
     page.on("console", lambda message: errors.append(message.text))
-    for path in ("/documents", "/ata/6", "/redline", "/selic", "/docs", "/"):
+    for path in ("/documents", "/ata/6", "/redline", "/selic", "/themes", "/members", "/docs", "/"):
         assert page.goto(f"{client.base_url}{path}").ok
         assert page.locator("html").evaluate("html => html.scrollWidth") == 360, path
     ask(page, "A decisão surpreendeu o Focus?")

@@ -16,7 +16,10 @@ def test_the_map_downloads_a_row_for_each_theme_of_each_meeting(client):
 
 def test_members_and_split_votes_download(client):
     members = {row[0]: row[-3:] for row in rows_of(client.get("/members?csv=1"))}
-    assert (members["Diretora Alfa"], members["Diretor Sigma"]) == (["6", "6", "0"], ["6", "0", "1"])
+    assert (members["Diretora Alfa"], members["Diretor Sigma"]) == (
+        ["6", "6", "0"],
+        ["6", "0", "1"],
+    )
     _, split = rows_of(client.get("/members?csv=2"))
     assert (split[0], split[2]) == ("5", "5×2")
     assert split[-2:] == ["8,75% · corte de 50 pb", "Diretor Sigma, Diretora Ômega"]

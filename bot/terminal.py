@@ -39,7 +39,8 @@ def print_reply(reply: Reply) -> None:
             console.print(text)
     tags: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for citation in reply.citations:
-        tags[citation.url][citation.tag] = None
+        if not citation.file:
+            tags[citation.url][citation.tag] = None
     for url, linked in tags.items():
         console.print(Text(f"{'; '.join(linked)}  {url}", style="dim"))
 

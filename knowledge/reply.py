@@ -27,7 +27,7 @@ class Value(BaseModel):
 class Citation(Value):
     """A source. For an ata or a comunicado, `quote` is whole consecutive sentences of it."""
 
-    document: DocumentKind | Literal["focus", "selic", "ipca"]
+    document: DocumentKind | Literal["focus", "selic", "ipca", "file"]
     meeting: int | None
     section: str = ""
     paragraph: int | None = None
@@ -36,6 +36,12 @@ class Citation(Value):
     label: str  # "Ata 280 · C) Discussão… · §16", under a quote
     tag: str  # "A280 §16", after a line
     position: int | None = None  # index into Document.paragraphs
+    file: str | None = None  # one of the desk's own, by its path in the library
+    page: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        public = {"document", "meeting", "section", "paragraph", "quote", "url", "label"}
+        return self.model_dump(include=public | {"file", "page"} if self.file else public)
 
 
 class Run(Value):
@@ -106,6 +112,7 @@ class Suggestion(Value):
 class Thread(Value):
     """What a follow-up inherits. Meetings are numbers, so "a última" can't drift later."""
 
+    files: tuple[str, ...] = ()  # by id: when one goes, so does whatever holds this thread
     meetings: tuple[int, ...] = ()
     documents: tuple[DocumentKind, ...] = ()
     questions: tuple[str, ...] = ()
@@ -154,12 +161,11 @@ class Reply(Value):
 
     def to_json(self) -> dict[str, Any]:
         """The documented shape that `--json` and the HTTP API share."""
-        public = {"document", "meeting", "section", "paragraph", "quote", "url", "label"}
         run = {"writer", "model", "degraded", "generation", "trace_id", "timings_ms"}
         return {
             "status": self.status,
             "text": self.text,
-            "citations": [citation.model_dump(include=public) for citation in self.citations],
+            "citations": [citation.to_json() for citation in self.citations],
             **self.model_dump(include=run),
             **self.data,
         }

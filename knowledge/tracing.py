@@ -46,3 +46,8 @@ def record(**details: object) -> None:
             span.set_attribute(PREFIX + name, value)
         elif value is not None:
             span.set_attribute(PREFIX + name, json.dumps(value, ensure_ascii=False, default=str))
+
+
+def keep_private() -> None:
+    """This work touches the desk's files, so its trace keeps no words, stored or exported."""
+    record(private=True)

@@ -5,7 +5,8 @@ from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExport
 from opentelemetry.sdk.metrics.export import MetricReader, PeriodicExportingMetricReader
 from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExportResult
-from opentelemetry.trace import Status
+
+from bot.telemetry.spans import keeping
 
 
 class SpanExport(BatchSpanProcessor):
@@ -16,26 +17,7 @@ class SpanExport(BatchSpanProcessor):
         self._with_text = with_text
 
     def on_end(self, span: ReadableSpan) -> None:
-        attributes = {
-            name: value
-            for name, value in (span.attributes or {}).items()
-            if self._with_text or not name.endswith("_text")
-        }
-        # Events and a status's description carry exceptions' messages, so they never leave.
-        super().on_end(
-            ReadableSpan(
-                span.name,
-                span.context,
-                span.parent,
-                span.resource,
-                attributes,
-                kind=span.kind,
-                status=Status(span.status.status_code),
-                start_time=span.start_time,
-                end_time=span.end_time,
-                instrumentation_scope=span.instrumentation_scope,
-            )
-        )
+        super().on_end(keeping(span, lambda name, _: self._with_text or not name.endswith("_text")))
 
 
 def metric_export(endpoint: str) -> MetricReader:

@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from bot.settings import Settings
 from bot.telemetry import environment
 from bot.telemetry.metrics import Metrics
-from bot.telemetry.spans import Gatherer, as_trace, is_ours, timings_ms
+from bot.telemetry.spans import Gatherer, as_trace, is_ours, timings_ms, without_private_words
 from bot.telemetry.traces import TraceStore
 from knowledge.tracing import stage
 
@@ -83,6 +83,7 @@ class Telemetry:
             ending.join(deadline - time.monotonic())
 
     def _finished(self, family: Sequence[ReadableSpan]) -> None:
+        family = without_private_words(family)
         finished = as_trace(family)
         if not (finished or family[0].name.startswith("slack.")):
             return  # a stray stage, such as one of an evaluation

@@ -10,12 +10,14 @@ from typing import Any
 
 from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
-from opentelemetry.trace import format_trace_id
+from opentelemetry.trace import Status, format_trace_id
 
 from bot.telemetry.traces import Step, Trace
 from knowledge.tracing import PREFIX
 
 _KINDS = ("reindex", "question")
+_OUR_OWN_WORDS = {"status", "writer", "generation", "intent", "user", "channel", "model"}
+_OUR_OWN_WORDS |= {"error.type", "gen_ai.operation.name", "gen_ai.request.model"}
 
 
 class Gatherer(SpanProcessor):
@@ -53,6 +55,33 @@ class Gatherer(SpanProcessor):
         """The spans under the same root as this one. It grows until that root ends."""
         with self._lock:
             return self._families.get(span_id, [])
+
+
+def without_private_words(family: Sequence[ReadableSpan]) -> Sequence[ReadableSpan]:
+    """If any of it is private, only figures and the few names that we chose ourselves are kept."""
+    if not any(f"{PREFIX}private" in (span.attributes or {}) for span in family):
+        return family
+
+    def is_harmless(name: str, value: object) -> bool:
+        return isinstance(value, int | float) or name.removeprefix(PREFIX) in _OUR_OWN_WORDS
+
+    return [keeping(span, is_harmless) for span in family]
+
+
+def keeping(span: ReadableSpan, wanted: Callable[[str, object], bool]) -> ReadableSpan:
+    """Events and a status's description carry exceptions' messages, so they are never kept."""
+    return ReadableSpan(
+        span.name,
+        span.context,
+        span.parent,
+        span.resource,
+        {name: value for name, value in (span.attributes or {}).items() if wanted(name, value)},
+        kind=span.kind,
+        status=Status(span.status.status_code),
+        start_time=span.start_time,
+        end_time=span.end_time,
+        instrumentation_scope=span.instrumentation_scope,
+    )
 
 
 def is_ours(span: ReadableSpan) -> bool:

@@ -20,13 +20,15 @@ class _Open(BaseModel):
 
 
 class Source(_Open):
-    document: Literal["ata", "comunicado", "focus", "selic", "ipca"]
+    document: Literal["ata", "comunicado", "focus", "selic", "ipca", "file"]
     meeting: int | None
     section: str
     paragraph: int | None
     quote: str = Field(description="Of an ata or a comunicado, whole consecutive sentences.")
     url: str
     label: str
+    file: str | None = Field(None, description="Of one of the desk's files, its path.")
+    page: int | None = None
 
 
 class Answer(_Open):

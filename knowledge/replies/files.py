@@ -1,0 +1,58 @@
+"""Passages of the desk's own files, marked so that nobody takes them for the Copom's."""
+
+from knowledge.index.encoders import Encoders
+from knowledge.library.library import Library
+from knowledge.library.search import Quoted, search_files
+from knowledge.library.titles import files_named
+from knowledge.replies.composing import abstained
+from knowledge.reply import Citation, Language, Reply, Thread, bold, line, note, quote
+from knowledge.tracing import keep_private, stage
+from knowledge.wording import Wording
+
+_MOST_NAMED = 3
+
+
+def describe_files(
+    library: Library | None, encoders: Encoders, subject: str, named: str, language: Language
+) -> Reply:
+    """`library` is None where it may not answer. The thread holds the files that it names."""
+    keep_private()
+    say = Wording("library", language)
+    if library is None:
+        return abstained(language, say("closed"))
+    library.ensure_read()
+    files = [file for file in files_named(named, library.files) if library.still_has(file)]
+    with stage("search"):
+        hits = search_files(library, encoders, subject, files, language)
+    if hits:
+        blocks = (line(bold(say("found"))), *(quote(_cited(hit, say)) for hit in hits))
+        reply = Reply(blocks=blocks, language=language)
+    else:
+        reply = abstained(language, say("nothing" if files else "no_such_file", named=named))
+        if skipped := len(library.listed) - len(library.files):
+            reply = reply.followed_by(note(say("skipped", count=skipped)))
+    shown = files if len(files) <= _MOST_NAMED else []
+    where = say.listed(file.name for file in shown) or say("several", count=len(files))
+    ids = {file.id for file in (*shown, *(hit.file for hit in hits))}
+    return reply.changed(
+        understood=f"{say('understood')} ({where})", thread=Thread(files=tuple(sorted(ids)))
+    )
+
+
+def _cited(hit: Quoted, say: Wording) -> Citation:
+    excerpt, name = hit.excerpt, hit.file.name
+    row = [say("row", row=excerpt.row)] if excerpt.row else []
+    # In a file with pages, a heading is only a guess.
+    section = "" if excerpt.page else excerpt.heading
+    place = [f"p. {excerpt.page}"] if excerpt.page else row
+    return Citation(
+        document="file",
+        meeting=None,
+        file=name,
+        page=excerpt.page,
+        section=section,
+        quote=hit.quote,
+        url="",
+        label=" · ".join(filter(None, [say("label"), name, *place, section])),
+        tag=" ".join([name, *place]),
+    )

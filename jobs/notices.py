@@ -61,9 +61,12 @@ class Notices:
                 self.outbox.flush()
 
     def retry(self) -> None:
-        """Send what Slack would not take before, and tell the operators what it won't take."""
+        """Send what Slack would not take before."""
         if self.outbox:
             self.outbox.flush()
+        self.alert_undelivered()
+
+    def alert_undelivered(self) -> None:
         for message in self.undelivered():
             if message.audience == "desk":  # an alert about an alert would fare no better
                 self.alert((message.key, message.channel), f"A post was not delivered.\n{message}")

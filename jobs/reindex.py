@@ -217,7 +217,7 @@ class Reindexer:
                 self._watch.doubted(intake.doubts)
             if live and not live.outdated:
                 self.notices.post_notes(live.corpus)
-            self.notices.retry()
+            self.notices.alert_undelivered()
 
     def _baseline(self) -> Generation | None:
         """The live generation or, if that is lost or damaged, the last whole one that passed."""

@@ -30,7 +30,7 @@ class SlackPublisher:
 
     def update(self, channel: str, ts: str, reply: Reply, key: str) -> None:
         self._store.keep_thread(channel, ts, reply.thread)
-        self._api.update(channel, ts, self._message(reply, key), key, patience=_PATIENCE_SECONDS)
+        self._api.update(channel, ts, self._message(reply, key), key, patience=0)
 
     def find(
         self, channel: str, key: str, since: dt.datetime, thread_ts: str | None = None

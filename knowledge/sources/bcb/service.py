@@ -1,7 +1,9 @@
 """One of the Banco Central's hosts: polite requests, retries, and replies that are validated."""
 
+import ssl
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from http import HTTPStatus
 from typing import TypeVar
 from urllib.parse import quote, urlencode
@@ -120,7 +122,13 @@ class Service:
 
 
 def new_client() -> httpx2.Client:
-    return httpx2.Client(headers=_HEADERS, follow_redirects=True)
+    return httpx2.Client(headers=_HEADERS, follow_redirects=True, verify=_tls())
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Loading the certificates takes longer than a whole poll."""
+    return httpx2.create_ssl_context()
 
 
 def _may_pass(error: BaseException) -> bool:

@@ -163,14 +163,23 @@ def evaluate(
 def trace(
     trace_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
     as_json: Json = False,
+    cases: Annotated[
+        bool, typer.Option("--cases", help="Print what was missed, as golden cases to fill in.")
+    ] = False,
     source: Source = None,
 ) -> None:
     """Tell how one answer came about or, with no id, summarise them all."""
     from bot.settings import load_settings
-    from bot.telemetry.report import describe_traces
+    from bot.telemetry.report import describe_traces, golden_drafts
     from bot.terminal import print_text
 
-    print_text(describe_traces(load_settings(source=source), trace_id, as_json=as_json))
+    settings = load_settings(source=source)
+    if cases and (trace_id or as_json):
+        raise CopomError("--cases takes neither an id nor --json.")
+    if cases:
+        sys.stdout.buffer.write(golden_drafts(settings))
+    else:
+        print_text(describe_traces(settings, trace_id, as_json=as_json))
 
 
 @app.command()

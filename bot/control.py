@@ -1,26 +1,24 @@
 """The channel by which a command reaches the running `serve`, which holds the index.
 
-It is a Unix socket in a folder that only the data folder's owner can enter. A request is one line
-of JSON; lines of progress come back, and then the output or an error.
+It is HTTP on a Unix socket, in a folder that only the data folder's owner can enter. The response
+is lines of JSON: progress, and then the output or an error.
 """
 
-import json
-import logging
-import socket
-import socketserver
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager, suppress
+import os
+from collections.abc import Callable
+from contextlib import chdir, closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from knowledge.errors import BadInputError, CopomError
 from knowledge.progress import Progress
 from knowledge.reply import Reply, Value
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from httpx2 import Response
 
-_FOLDER, _SOCKET = "control", "socket"
+# A socket's whole path may not exceed about 100 bytes, so it is opened from inside its folder.
+FOLDER, SOCKET = "control", "socket"
 
 
 class Request(Value):
@@ -38,75 +36,46 @@ class Output(Value):
     exit_code: int = 0
 
 
+class Event(Value):
+    progress: tuple[str, int, int] | None = None
+    output: Output | None = None
+    error: str | None = None
+    bad_input: bool = False
+
+
 Operate = Callable[[Request, Progress], Output]
-
-
-@contextmanager
-def listening(data_dir: Path, operate: Operate) -> Iterator[None]:
-    class Handler(socketserver.StreamRequestHandler):
-        def handle(self) -> None:
-            if asked := self.rfile.readline():
-                self._carry_out(Request.model_validate_json(asked))
-
-        def _carry_out(self, request: Request) -> None:
-            try:
-                output = operate(request, lambda *step: self._send(progress=step))
-                self._send(output=output.model_dump(mode="json"))
-            except CopomError as error:
-                self._send(error=str(error), bad_input=isinstance(error, BadInputError))
-            except Exception:
-                log.exception("`copom %s` failed.", request.operation)
-                self._send(error="The running `copom serve` failed on that: see its log.")
-
-        def _send(self, **message: object) -> None:
-            with suppress(OSError):  # a re-index goes on though its terminal was closed
-                self.wfile.write(json.dumps(message).encode() + b"\n")
-
-    folder = data_dir / _FOLDER
-    folder.mkdir(exist_ok=True)
-    folder.chmod(0o700)
-    (folder / _SOCKET).unlink(missing_ok=True)
-    with chdir(folder):  # a socket's whole path may not exceed about 100 bytes
-        server = socketserver.ThreadingUnixStreamServer(_SOCKET, Handler)
-    server.daemon_threads = True
-    threading.Thread(target=server.serve_forever, name="control", daemon=True).start()
-    try:
-        yield
-    finally:
-        server.shutdown()
-        server.server_close()
-        (folder / _SOCKET).unlink(missing_ok=True)
 
 
 def running_serve(data_dir: Path) -> Operate | None:
     """A way to have `serve` do the work, if one is running on this data folder."""
-    try:
-        _connect(data_dir).close()
-    except OSError:
+    folder = data_dir / FOLDER
+    if not os.path.lexists(folder / SOCKET):
         return None
+    import httpx2
+
+    # There is no TLS here, and loading the certificates would slow every command.
+    transport = httpx2.HTTPTransport(uds=SOCKET, verify=False)
+    client = httpx2.Client(transport=transport, base_url="http://copom", timeout=None)
+
+    def send(method: str, body: object = None) -> "Response":
+        request = client.build_request(method, "/", json=body, headers={"Connection": "close"})
+        with chdir(folder):
+            return client.send(request, stream=True)
 
     def operate(request: Request, progress: Progress) -> Output:
-        with suppress(OSError), _connect(data_dir) as channel, channel.makefile("rb") as lines:
-            channel.sendall(request.model_dump_json().encode() + b"\n")
-            for message in map(json.loads, lines):
-                if "error" in message:
-                    raise (BadInputError if message.get("bad_input") else CopomError)(
-                        message["error"]
-                    )
-                if "output" in message:
-                    return Output.model_validate(message["output"])
-                progress(*message["progress"])
+        body = request.model_dump(mode="json")
+        with suppress(httpx2.TransportError), closing(send("POST", body)) as response:
+            for event in map(Event.model_validate_json, response.iter_lines()):
+                if event.progress:
+                    progress(*event.progress)
+                elif event.output:
+                    return event.output
+                else:
+                    raise (BadInputError if event.bad_input else CopomError)(event.error)
         raise CopomError("`copom serve` stopped before it answered: run the command again.")
 
+    try:
+        send("HEAD").close()
+    except httpx2.TransportError:  # the socket of one that was killed
+        return None
     return operate
-
-
-def _connect(data_dir: Path) -> socket.socket:
-    with chdir(data_dir / _FOLDER):
-        channel = socket.socket(socket.AF_UNIX)
-        try:
-            channel.connect(_SOCKET)
-        except OSError:
-            channel.close()
-            raise
-    return channel

@@ -47,7 +47,7 @@ class Desk:
     def ask(self, text: str, *, thread: Thread = Thread(), user: str = "") -> Reply:
         check_length(text)
         asking = partial(self._answer, text, thread, self._writer, user)
-        return self._traced(text, lambda: [asking()], user)[0]
+        return self._traced(text, lambda: [asking()], user, thread.questions)[0]
 
     def caught_up(self, thread: Thread, *, wait: bool) -> bool:
         """False while a document of the thread is on its way: its digest comes before its swap."""
@@ -129,9 +129,15 @@ class Desk:
         pending = self._reindexer.pending()
         return Commands(self.generation(), self.today(), pending)
 
-    def _traced(self, asked: str, work: Callable[[], list[Reply]], user: str = "") -> list[Reply]:
+    def _traced(
+        self,
+        asked: str,
+        work: Callable[[], list[Reply]],
+        user: str = "",
+        earlier: Sequence[str] = (),
+    ) -> list[Reply]:
         with self._telemetry.question() as trace:
-            record(question_text=asked, user=user)
+            record(question_text=asked, user=user, earlier_text=" | ".join(earlier) or None)
             replies = work()
             first = replies[0]
             record(

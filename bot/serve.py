@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from bot import control, operations
+from bot import operations
+from bot.control import running_serve
+from bot.control_server import listening
 from bot.dispatch import claim_data_folder
 from bot.logs import start_logging
 from bot.settings import Settings
@@ -27,7 +29,7 @@ def run(settings: Settings) -> None:
     start_logging(logging.INFO)
     # SIGTERM then unwinds as Ctrl-C does, even from the middle of the first build.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if control.running_serve(settings.data_dir):
+    if running_serve(settings.data_dir):
         raise CopomError(f"`copom serve` is already running on {settings.data_dir}.")
     claim_data_folder(settings)
     if settings.golden_file:  # else the first to miss it would be the gate, on decision night
@@ -76,7 +78,7 @@ class Server:
     def start(self, stack: ExitStack) -> None:
         services = self._services
         stack.enter_context(
-            control.listening(services.settings.data_dir, partial(operations.operate, services))
+            listening(services.settings.data_dir, partial(operations.operate, services))
         )
         self.web.start()
         stack.callback(self.web.stop)

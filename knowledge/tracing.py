@@ -37,8 +37,8 @@ def stage(name: str, **details: object) -> Iterator[None]:
 def record(**details: object) -> None:
     """Add details to the current stage.
 
-    A name that ends in `_text` holds words of a user or a model: it is stored with the trace, and
-    left out of exported spans by default.
+    A name that ends in `_text` or `_words` holds those of a user or a model: it is stored with the
+    trace, and left out of exported spans by default.
     """
     span = trace.get_current_span()
     for name, value in details.items():

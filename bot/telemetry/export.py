@@ -17,7 +17,8 @@ class SpanExport(BatchSpanProcessor):
         self._with_text = with_text
 
     def on_end(self, span: ReadableSpan) -> None:
-        super().on_end(keeping(span, lambda name, _: self._with_text or not name.endswith("_text")))
+        private = () if self._with_text else ("_text", "_words")
+        super().on_end(keeping(span, lambda name, _: not name.endswith(private)))
 
 
 def metric_export(endpoint: str) -> MetricReader:

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from bot.settings import Settings
+from bot.telemetry.misses import draft_cases, misses_by_words
 from bot.telemetry.traces import Step, Trace, TraceStore
 
 _LISTED = 10
@@ -26,6 +27,11 @@ def describe_traces(settings: Settings, trace_id: str | None, *, as_json: bool) 
         return "\n".join(map(_json_line, traces))
     lines = _story(traces[0]) if trace_id else _summary(traces, settings.trace_retention_days)
     return "\n".join(map(_printable, lines))
+
+
+def golden_drafts(settings: Settings) -> bytes:
+    with closing(TraceStore(settings)) as store:
+        return draft_cases(store.read())
 
 
 def _json_line(trace: Trace) -> str:
@@ -114,6 +120,13 @@ def _summary(traces: Sequence[Trace], days: int) -> list[str]:
         *lines,
         *_listing("Costliest", costly),
         *_listing("Worth a look", [trace for trace in newest_first if trace.flags]),
+        *(
+            line
+            for word, missed in misses_by_words(newest_first).items()
+            for line in _listing(
+                f"Not understood: {word}" if word else "Other declines and thumbs down", missed
+            )
+        ),
         *_listing("Re-indexes", [trace for trace in newest_first if trace.kind == "reindex"]),
     ]
 

@@ -1,4 +1,4 @@
-"""The HTTP server, on a thread of its own."""
+"""HTTP servers, each on a thread of its own."""
 
 import os
 import socket
@@ -24,15 +24,9 @@ _HEADERS = [
 ]
 
 
-class WebServer:
-    """Takes its port when it is made, so that a busy one is reported before any long work."""
-
-    def __init__(self, app: FastAPI, host: str, port: int) -> None:
-        if not (is_loopback(host) or app.state.has_token):
-            raise CopomError(f"COPOM_HOST: {host} is not loopback, so set COPOM_API_TOKEN too.")
-        self._socket = _listen(host, port)
-        self.port: int = self._socket.getsockname()[1]
-        self.url = f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+class BackgroundServer:
+    def __init__(self, app: FastAPI, listener: socket.socket, grace_seconds: int) -> None:
+        self._socket = listener
         config = uvicorn.Config(
             app,
             headers=_HEADERS,
@@ -42,7 +36,7 @@ class WebServer:
             access_log=False,
             lifespan="off",
             ws="none",
-            timeout_graceful_shutdown=_GRACE_SECONDS,
+            timeout_graceful_shutdown=grace_seconds,
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(
@@ -63,6 +57,17 @@ class WebServer:
         if self.alive:
             self._thread.join()
         self._socket.close()
+
+
+class WebServer(BackgroundServer):
+    """Takes its port when it is made, so that a busy one is reported before any long work."""
+
+    def __init__(self, app: FastAPI, host: str, port: int) -> None:
+        if not (is_loopback(host) or app.state.has_token):
+            raise CopomError(f"COPOM_HOST: {host} is not loopback, so set COPOM_API_TOKEN too.")
+        super().__init__(app, _listen(host, port), _GRACE_SECONDS)
+        self.port: int = self._socket.getsockname()[1]
+        self.url = f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -39,7 +39,7 @@ def ask():
 
     def ask(telemetry, **details):
         with telemetry.question() as trace:
-            with stage("parse"):
+            with stage("parse", unknown_words=details.pop("unknown_words", None)):
                 pass
             for tool in ("search", "facts"):
                 with stage("tool", tool=tool, arguments_text="palavras do modelo"):

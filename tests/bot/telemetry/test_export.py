@@ -46,7 +46,7 @@ def test_one_trace_runs_from_the_slack_event_to_the_post(collector, telemetry, a
 
 
 def test_no_words_of_a_user_or_a_model_are_exported_by_default(collector, telemetry, ask):
-    ask(telemetry)
+    ask(telemetry, unknown_words=["secreta"])
     with pytest.raises(ValueError, match="secreta"), stage("reindex"):
         raise ValueError("secreta")
     assert attributes(exported(collector, "reindex"))["error.type"] == "ValueError"

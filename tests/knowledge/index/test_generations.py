@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -259,6 +260,14 @@ def test_damaged_vectors_are_restored_from_the_archive(generations, open_generat
     (storage,) = generations.folder.glob("qdrant/collection/*/storage.sqlite")
     storage.write_bytes(content)
     assert finds_precatorios(open_generations().live())
+
+
+@embedded_only
+def test_embedded_qdrant_is_not_left_waiting_for_the_disk_at_each_point(generations):
+    """That takes a private attribute of qdrant-client, whose version is bounded for it."""
+    (storage,) = generations.folder.glob("qdrant/collection/*/storage.sqlite")
+    with closing(sqlite3.connect(storage)) as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
 def test_a_flipped_byte_in_an_archive_is_noticed(generations, open_generations):

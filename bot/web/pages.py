@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from bot.web.history import history_of
 from bot.web.links import linked_passage
-from bot.web.reading import anchors_of, neighbours_of, redline_paragraphs, sentence_ages
+from bot.web.reading import anchors_of, neighbours_of, redline_paragraphs, sentence_ages, with_marks
 from bot.web.rendering import NotFoundError, render, wording_for
 from bot.web.service import Serving
 from knowledge.changes.redline import redline
@@ -53,6 +53,7 @@ def reader_page(
         anchors=anchors_of(document),
         is_citation=bool(quote),
         cited=linked_passage(document, at, quote) if quote else None,
+        with_marks=with_marks,
         since=since,
         ages=sentence_ages(corpus, document) if since or quote else {},
         days=corpus.calendar.days,

@@ -1,6 +1,8 @@
 """Documents and redlines, arranged for a page."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from unicodedata import digit
 
 from knowledge.changes.redline import Change
 from knowledge.changes.words import spelling
@@ -53,3 +55,13 @@ def sentence_ages(corpus: Corpus, document: Document) -> dict[str, int]:
         standing = {text: words for text, words in standing.items() if words in said}
         ages |= dict.fromkeys(standing, key.meeting)
     return ages
+
+
+def with_marks(text: str) -> list[tuple[str, int | None]]:
+    """The text in pieces. A footnote's mark, which is in raised digits, comes with its number."""
+    pieces = groupby(text, lambda character: character.isdigit() and not character.isdecimal())
+    joined = (("".join(characters), is_mark) for is_mark, characters in pieces)
+    return [
+        (piece, int("".join(str(digit(c)) for c in piece)) if is_mark else None)
+        for piece, is_mark in joined
+    ]

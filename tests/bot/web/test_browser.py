@@ -1,11 +1,15 @@
 """The pages in real Chromium, on a phone's screen."""
 
 import shutil
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from bot.web.service import BuildStatus
+from knowledge.facts.corpus import Corpus
+from knowledge.sources.snapshot import DocumentId
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "locale": "pt-BR"}
 QUIET = [
@@ -75,6 +79,22 @@ def test_a_chosen_meetings_gap_fits_a_phone_and_downloads(client, page):
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").first.click()
     assert "Focus" in download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_the_reader_links_a_footnote_and_dates_each_sentence(client, desk, page, sample_snapshot):
+    key = DocumentId("comunicado", 6)
+    body = (
+        "<p>O câmbio inventado parte de R$5,30¹ no cenário, e o m² não subiu.</p>"
+        '<p class="notasrodape">1 Valor inventado para este teste.</p>'
+    )
+    noted = replace(sample_snapshot.documents[key], format="html", body=body.encode())
+    documents = {**sample_snapshot.documents, key: noted}
+    desk.live = SimpleNamespace(corpus=Corpus.parse(replace(sample_snapshot, documents=documents)))
+    page.goto(f"{client.base_url}/comunicado/6")
+    page.locator("a.mark").click()
+    expect(page.locator(":target")).to_contain_text("Valor inventado")
+    page.get_by_role("link", name="Desde quando").click()
+    expect(page.locator(".age").first).to_have_text("redação nova")
 
 
 def test_any_two_documents_can_be_compared(client, page):

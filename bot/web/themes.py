@@ -88,7 +88,7 @@ def themes_page(
 
 def _theme_row(corpus: Corpus, mapped: ThemeMap, theme: Theme, words: Wording) -> Row:
     cells = _cells((p, shares[theme]) for p, shares in mapped.sentences.items() if theme in shares)
-    found = timeline(corpus, Subject(theme), mapped.meetings[1:])  # the first is all new
+    found = timeline(corpus, Subject(theme), mapped.meetings)
     turns = found.by_size if found else []
     for turn in turns[: math.ceil(_MARKED * len(turns))]:
         shown = turn.change.passage if turn.change else (turn.entered + turn.left)[0].passage

@@ -93,12 +93,12 @@ def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> 
     )
     concepts = read_query(kept, language, vocabulary).concepts
     concepts = tuple(filter(_names_a_thing, concepts)) or concepts
-    for typed in (kept, " ".join(concept.typed for concept in concepts)):
+    named = [concept.typed for concept in concepts]
+    for typed in (kept, " ".join(named), " ".join(concept.said for concept in concepts)):
         words = _telling(typed)
         for theme, names in _names().items():
             if any(name <= words for name in names) and words <= frozenset().union(*names):
                 return Subject(theme)
-    named = [concept.typed for concept in concepts]
     stretch = re.search(".*?".join(map(re.escape, named)), kept)
     return Subject(None, concepts, stretch[0] if stretch else " ".join(named))
 
@@ -106,7 +106,8 @@ def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> 
 def _names_a_thing(concept: Concept) -> bool:
     """Search only ranks by a word as common as "inflação", but here it narrows the subject."""
     words = _telling(concept.typed)
-    return concept.standing != "wording" or any(words in names for names in _names().values())
+    in_a_name = any(words in names for names in _names().values())
+    return concept.standing != "wording" or in_a_name or concept.typed[0].isdigit()
 
 
 def _telling(text: str) -> frozenset[str]:

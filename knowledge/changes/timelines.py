@@ -15,7 +15,14 @@ from rapidfuzz.distance import Indel
 
 from knowledge.changes.mentions import Mention, Subject, stemmed
 from knowledge.changes.redline import Change
-from knowledge.changes.stances import Balance, Risk, neutral_rate, risk_balance, risks
+from knowledge.changes.stances import (
+    Balance,
+    Risk,
+    neutral_rate,
+    recent_meetings,
+    risk_balance,
+    risks,
+)
 from knowledge.changes.themes import Theme
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
@@ -84,7 +91,8 @@ def timeline(
     last = next((meeting for meeting in reversed(scope) if said.at(meeting)), None)
     if last is None:
         return None
-    turns = {meeting: turn for meeting in scope if (turn := said.turn(meeting))}
+    reformatted = recent_meetings(corpus)[:1]  # when every sentence was new, whatever it said
+    turns = {m: turn for m in scope if m not in reformatted and (turn := said.turn(m))}
     key = subject.theme.key if subject.theme else ""
     if key == "risks":
         turns |= {meeting: turn for meeting in scope if (turn := _relisted(corpus, meeting))}

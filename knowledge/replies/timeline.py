@@ -13,6 +13,7 @@ from knowledge.changes.words import mark_additions
 from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
+from knowledge.index.terms import words
 from knowledge.replies.composing import abstained, answered
 from knowledge.reply import (
     DOCUMENT_KINDS,
@@ -30,9 +31,9 @@ from knowledge.reply import (
     note,
     quote,
 )
-from knowledge.wording import Wording
+from knowledge.wording import Wording, load
 
-MOST_TURNS = 10
+_MOST_TURNS = 10
 _LONGEST = 2850  # characters, of 3,000, leaving room for a notice and the restated question
 _LONGEST_REDLINE = 280
 _RISK_WIDTH = 80
@@ -47,6 +48,9 @@ def describe_timeline(
 ) -> Reply:
     """`subject` is as typed. No `meetings` means all since July 2016; no `documents`, both."""
     corpus, say = generation.corpus, Wording("timeline", language)
+    if excluding := set(words(subject)) & set(load("timeline")["excluding"].split()):
+        declined = abstained(language, say("cannot_exclude", word=min(excluding)))
+        return declined.changed(unanswered=(subject,))
     asked = read_subject(subject, language, generation.index.frequencies)
     if not asked.theme and not asked.concepts:
         return abstained(language, say("no_subject"))
@@ -65,16 +69,16 @@ def describe_timeline(
         return abstained(language, say("not_mentioned", **where)).changed(understood=understood)
     blocks = partial(_blocks, corpus, found, say("heading", **where), scope[-1], say)
     turns: list[Turn] = []
-    for turn in found.by_size[: 2 * MOST_TURNS]:
+    for turn in found.by_size[: 2 * _MOST_TURNS]:
         tried = sorted([*turns, turn], key=lambda each: each.meeting)
-        if len(turns) < MOST_TURNS and len(answered(language, *blocks(tried)).text) <= _LONGEST:
+        if len(turns) < _MOST_TURNS and len(answered(language, *blocks(tried)).text) <= _LONGEST:
             turns = tried
     reply = answered(language, *blocks(turns))
     result = Result(meetings=tuple(turn.meeting for turn in turns))
     return reply.changed(understood=understood, results=(result,))
 
 
-def turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
+def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
     """Dated, with what entered and left marked where the sentence rewords an earlier one."""
     when = _when(corpus, turn.meeting, say)
     if change := turn.change:
@@ -89,11 +93,11 @@ def turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
     if moved and not change:
         yield line(say("relisted", when=when))
     for way, risk in moved:
-        words = shorten(risk.text, _RISK_WIDTH, placeholder="…")
-        yield bullet(say(f"{way}_{risk.side}", risk=words), citing=[cite(risk.passage)])
+        opening = shorten(risk.text, _RISK_WIDTH, placeholder="…")
+        yield bullet(say(f"{way}_{risk.side}", risk=opening), citing=[cite(risk.passage)])
 
 
-def states_line(states: Sequence[State], say: Wording) -> Line:
+def _states_line(states: Sequence[State], say: Wording) -> Line:
     """Such as "4,0% (252) → 4,5% (255)"."""
     steps = (
         f"{say(s.value) if isinstance(s.value, str) else say.exact(s.value) + '%'}"
@@ -108,9 +112,9 @@ def _blocks(
 ) -> Iterator[Block]:
     yield line(bold(heading))
     if found.states:
-        yield states_line(found.states, say)
+        yield _states_line(found.states, say)
     for turn in turns:
-        yield from turn_blocks(corpus, turn, say)
+        yield from _turn_blocks(corpus, turn, say)
     if not turns:
         yield quote(cite(found.latest), say("no_turns"))
     latest, since = found.latest.document.meeting, found.standing_since

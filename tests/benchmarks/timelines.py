@@ -3,6 +3,7 @@
 It reads the live generation of COPOM_DATA_DIR, which must be built from the real snapshot.
 """
 
+import sys
 import time
 from contextlib import closing
 
@@ -49,8 +50,8 @@ def main():
             times.append(time.process_time() - start)
             missed = wanted - {meeting for result in reply.results for meeting in result.meetings}
             right += not missed
-            print(f"{subject}: {reply.status}, {len(reply.text)} characters, missed {missed or 0}")
-    print(f"{right}/{len(QUESTIONS)} right; at most {max(times) * 1000:.0f} ms of CPU, warm")
+            sys.stdout.write(f"{subject}: missed {sorted(missed)}\n")
+    sys.stdout.write(f"{right}/{len(QUESTIONS)} right; at most {max(times):.3f} s of CPU, warm\n")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,8 @@ def test_a_span_without_a_change_quotes_the_wording_that_stood(ask):
         ("bitcoin",),
         ("mercado de trabalho na Bolívia",),
         ("a leitura",),
+        ("mercado de trabalho sem o desemprego",),
+        ("mercado de trabalho em 2099",),
         ("estiagem", [1, 2, 3]),
         ("estiagem", [99]),
         ("estiagem", (), ["comunicado"]),

@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
+from knowledge.facts.decision import read_decision
 from knowledge.facts.meeting import PROJECTIONS_SINCE, read_facts
 from knowledge.facts.model import MeetingFacts
 from knowledge.index.terms import words
@@ -182,7 +183,8 @@ def _meeting_named(document: Document, corpus: Corpus) -> int | None:
 
 def _misfits(document: Document, corpus: Corpus) -> bool:
     elsewhere = _meeting_named(document, corpus) not in (None, document.meeting)
-    return elsewhere or _own_facts(document, corpus).conflict is not None
+    conflict = _own_facts(document, corpus).conflict or read_decision([document]).conflict
+    return elsewhere or conflict is not None
 
 
 def _own_facts(document: Document, corpus: Corpus) -> MeetingFacts:

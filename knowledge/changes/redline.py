@@ -207,7 +207,7 @@ def _pair_decisions(
 
 
 def _deciding(passages: Sequence[Passage]) -> list[int]:
-    decision = read_decision(passages[0].document) if passages else None
+    decision = read_decision([passages[0].document]) if passages else None
     stating = [sentence.passage.text for sentence in decision.sentences] if decision else []
     return [n for n, passage in enumerate(passages) if passage.text in stating]
 

@@ -11,6 +11,7 @@ _ABBREVIATION = re.compile(
 )
 _MISSING_SPACE = re.compile(r"(?<=[a-zà-ú\d%)]\.)(?=[A-ZÀ-ÖØ-Ý])")
 _LONGEST_ABBREVIATION = 5
+_FOOTNOTE_MARK = re.compile("[*⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 
 def split_sentences(text: str) -> tuple[str, ...]:
@@ -23,3 +24,8 @@ def split_sentences(text: str) -> tuple[str, ...]:
             sentences.append(text[start : boundary.end() - 1])
             start = boundary.end()
     return (*sentences, text[start:])
+
+
+def unmarked(text: str) -> str:
+    """Without footnote marks, which folding would turn into digits: "5,30²" into "5,302"."""
+    return _FOOTNOTE_MARK.sub("", text)

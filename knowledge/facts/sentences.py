@@ -1,17 +1,15 @@
 """A document's sentences as the readers of facts see them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from knowledge.documents.model import Document, Passage
+from knowledge.documents.model import Document, Paragraph, Passage
+from knowledge.documents.sentences import unmarked
 from knowledge.text import fold
-
-_NOISE = re.compile("[*\u00ad\u200b]")  # footnote marks and invisible characters
 
 
 class Sentence(NamedTuple):
-    text: str  # folded
+    text: str  # folded, and without footnote marks
     passage: Passage
 
 
@@ -20,6 +18,11 @@ def sentences_with(document: Document, cues: Sequence[str] = ()) -> Iterator[Sen
     for paragraph in document.paragraphs:
         lowered = paragraph.text.lower()
         if paragraph.role != "front" and (not cues or any(cue in lowered for cue in cues)):
-            for index, sentence in enumerate(paragraph.sentences):
-                text = " ".join(_NOISE.sub("", fold(sentence)).split())
-                yield Sentence(text, Passage(document, paragraph, index, index + 1))
+            yield from sentences_of(document, [paragraph])
+
+
+def sentences_of(document: Document, paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:
+    for paragraph in paragraphs:
+        for index, sentence in enumerate(paragraph.sentences):
+            text = " ".join(fold(unmarked(sentence)).split())
+            yield Sentence(text, Passage(document, paragraph, index, index + 1))

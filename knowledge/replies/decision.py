@@ -6,9 +6,8 @@ from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
 from knowledge.facts.citations import cite_rate, cite_selic
 from knowledge.facts.corpus import Corpus
-from knowledge.facts.decision import read_band_decision
 from knowledge.facts.model import Dissent, MeetingFacts, Vote
-from knowledge.facts.votes import vote_passages
+from knowledge.facts.statements import read_band_decision, read_title
 from knowledge.replies.composing import (
     abstained,
     answered,
@@ -21,6 +20,7 @@ from knowledge.reply import Block, Language, Line, Reply, bold, bullet, line, no
 from knowledge.wording import Wording
 
 Lead = Literal["rate", "vote"]
+_MOST_QUOTES = 6  # in place of one fact
 
 
 def describe_decision(
@@ -31,7 +31,7 @@ def describe_decision(
     facts, say = corpus.facts(meeting), Wording("decision", language)
     if facts.selic is None:
         return _no_rate(corpus, facts, say)
-    quotes = [quoted(passage) for passage in _evidence(corpus, facts, lead)]
+    quotes = [quoted(passage) for passage in _evidence(facts, lead)]
     reply = answered(
         language,
         *decision_lines(corpus, meeting, language, lead=lead),
@@ -44,7 +44,7 @@ def describe_decision(
 def decision_lines(
     corpus: Corpus, meeting: int, language: Language, *, lead: Lead = "rate"
 ) -> list[Block]:
-    """The headline and who voted for what, with no quote."""
+    """The headline and who voted for what. Only a fact that is withheld brings quotes."""
     facts, say = corpus.facts(meeting), Wording("decision", language)
     if facts.selic is None:
         return list(_no_rate(corpus, facts, say).blocks)
@@ -52,7 +52,7 @@ def decision_lines(
     rate_sources = cite_rate(facts, language) + ([cite(facts.bias.passage)] if facts.bias else [])
     parts = [
         (_rate_in_words(facts, facts.selic, say), rate_sources),
-        (vote_in_words(vote, language), [cite(vote.passage)] if vote else []),
+        (_vote_or_doubt(facts, say), [cite(vote.passage)] if vote else []),
     ]
     if lead == "vote":
         parts.reverse()
@@ -65,7 +65,7 @@ def decision_lines(
         lines.append(bullet(say("majority", names=names), citing=[cite(vote.passage)]))
     if vote and not vote.unanimous and not (vote.dissent and vote.dissent.names):
         lines.append(note(say("unnamed")))
-    return lines
+    return lines + _unread(facts)
 
 
 def vote_in_words(vote: Vote | None, language: Language) -> str:
@@ -97,6 +97,20 @@ def wish_in_words(dissent: Dissent, language: Language) -> str:
     return ", ".join(filter(None, parts))
 
 
+def _vote_or_doubt(facts: MeetingFacts, say: Wording) -> str:
+    unread = any(doubt.fact == "vote" and doubt.passages for doubt in facts.withheld)
+    return say("vote_unread") if unread else vote_in_words(facts.vote, say.language)
+
+
+def _unread(facts: MeetingFacts) -> list[Block]:
+    """The Copom's own sentences, where ours would have stood. An ata may repeat its comunicado."""
+    passages: dict[str, Passage] = {}
+    for doubt in facts.withheld:
+        for passage in doubt.passages[:_MOST_QUOTES]:
+            passages.setdefault(passage.text, passage)
+    return [quoted(passage) for passage in passages.values()]
+
+
 def _rate_in_words(facts: MeetingFacts, selic: float, say: Wording) -> str:
     if facts.change_bp is None or facts.previous is None:
         words = say("selic_at", rate=say.rate(selic))
@@ -108,17 +122,15 @@ def _rate_in_words(facts: MeetingFacts, selic: float, say: Wording) -> str:
     return f"{words}, {say(f'bias_{facts.bias.value}')}" if facts.bias else words
 
 
-def _evidence(corpus: Corpus, facts: MeetingFacts, lead: Lead) -> list[Passage]:
+def _evidence(facts: MeetingFacts, lead: Lead) -> list[Passage]:
     """The decision's sentence, and any on the vote that the reply doesn't already spell out."""
-    passages = [facts.stated.passage] if facts.stated else []
-    if facts.vote is None:
-        documents = corpus.documents_of(facts.meeting)
-        passages += next(filter(None, map(vote_passages, documents)), [])[:3]
-    elif facts.vote.dissent and not facts.vote.dissent.names:
-        passages.append(facts.vote.dissent.passage)
-    elif lead == "vote" and not facts.vote.majority:
-        passages.append(facts.vote.passage)
-    return list(dict.fromkeys(passages))
+    passages, vote = [facts.stated.passage] if facts.stated else [], facts.vote
+    if vote and vote.dissent and not vote.dissent.names:
+        passages.append(vote.dissent.passage)
+    elif vote and lead == "vote" and not vote.majority:
+        passages.append(vote.passage)
+    shown = {passage for doubt in facts.withheld for passage in doubt.passages}
+    return [passage for passage in dict.fromkeys(passages) if passage not in shown]
 
 
 def _later_moves(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
@@ -133,22 +145,18 @@ def _later_moves(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
 
 def _no_rate(corpus: Corpus, facts: MeetingFacts, say: Wording) -> Reply:
     language, name = say.language, name_of(corpus, facts.meeting, say.language)
-    if facts.conflict and facts.stated:
-        history = facts.recorded and line(
-            say("history_says", rate=say.rate(facts.recorded.target)),
-            citing=[cite_selic(facts.recorded, language)],
-        )
-        return abstained(
-            language, say("conflict", name=name), quoted(facts.stated.passage), history
-        )
     band = next(filter(None, map(read_band_decision, corpus.documents_of(facts.meeting))), None)
     if band:
         return abstained(language, say("band", name=name), quoted(band))
-    mentions = (
-        passage
-        for document in corpus.documents_of(facts.meeting)
-        for passage in document.sentences()
-        if "%" in passage.text and any(word in passage.text for word in ("Selic", "juros"))
-    )
-    nearest = next(mentions, None)
-    return abstained(language, say("unread", name=name), quoted(nearest) if nearest else None)
+    blocks = _unread(facts)
+    if (comunicado := corpus.document("comunicado", facts.meeting)) and read_title(
+        comunicado
+    ).level:
+        blocks.insert(0, line(say("title_says", title=comunicado.title)))
+    if facts.recorded:
+        words = say("history_says", rate=say.rate(facts.recorded.target))
+        blocks.append(line(words, citing=[cite_selic(facts.recorded, language)]))
+    if facts.vote:
+        words = say("vote_alone", vote=vote_in_words(facts.vote, language))
+        blocks.append(line(words, citing=[cite(facts.vote.passage)]))
+    return abstained(language, say("conflict" if facts.conflict else "unread", name=name), *blocks)

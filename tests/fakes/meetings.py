@@ -19,12 +19,14 @@ DAYS = {
 }
 
 
-def corpus_of(documents, selic=(), focus=(), days=DAYS):
+def corpus_of(documents, selic=(), focus=(), days=DAYS, title="Copom"):
     """`documents` maps ("comunicado", 2) to paragraphs; a list among them is a table's rows.
 
     `selic` holds (meeting, target) for a decision and (meeting, target, day) for a later move.
     """
-    raws = {DocumentId(*key): _raw(*key, days[key[1]], body) for key, body in documents.items()}
+    raws = {
+        DocumentId(*key): _raw(*key, days[key[1]], body, title) for key, body in documents.items()
+    }
     moves = [
         SelicMove(meeting, later[0] if later else days[meeting], bool(later), target)
         for meeting, target, *later in selic
@@ -32,19 +34,20 @@ def corpus_of(documents, selic=(), focus=(), days=DAYS):
     return Corpus.parse(Snapshot(raws, moves, days, focus))
 
 
-def facts_of(*paragraphs, ata=(), previous=10.0):
+def facts_of(*paragraphs, ata=(), previous=10.0, title="Copom"):
     """Meeting 2 on decision night: the history stops at meeting 1."""
     documents = {("comunicado", 2): paragraphs} | ({("ata", 2): ata} if ata else {})
-    return corpus_of(documents, [(1, previous)]).facts(2)
+    return corpus_of(documents, [(1, previous)], title=title).facts(2)
 
 
 def survey(reference, day, median, indicator="Selic", base=0, respondents=80):
     return FocusRow(indicator, reference, dt.date.fromisoformat(day), base, median, respondents)
 
 
-def _raw(kind, meeting, day, paragraphs):
+def _raw(kind, meeting, day, paragraphs, title):
     body = "".join(_table(p) if isinstance(p, list) else f"<p>{escape(p)}</p>" for p in paragraphs)
-    return RawDocument(DocumentId(kind, meeting), meeting, day, day, "Copom", "html", body.encode())
+    title = title if kind == "comunicado" else "Ata"
+    return RawDocument(DocumentId(kind, meeting), meeting, day, day, title, "html", body.encode())
 
 
 def _table(rows):

@@ -118,3 +118,68 @@ def test_any_move_is_read_back(quarters, moved, mark):
         f"O Copom decidiu {words.replace('.', mark).replace('p,p,', 'p.p.')}.", previous=before
     )
     assert (facts.selic, facts.change_bp) == (after, moved * 25)
+
+
+TITLE = "Copom reduz a taxa Selic para 9,50% a.a."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "O Copom decidiu baixar a taxa, que segue em nível elevado, para 9,50% a.a.",
+        "O Copom decidiu, mesmo com a alta dos fretes, recalibrar a taxa Selic para 9,50% a.a.",
+        "O Copom decidiu manter o passo e ajustar a taxa Selic para 9,50% a.a.",
+        "O Copom decidiu manter a taxa Selic em terreno restritivo, agora de 9,50% a.a.",
+        "O Copom deu mais um passo, trazendo a taxa Selic a 9,50% a.a.",
+        "A nova meta para os juros é 9,50% a.a.",
+        "O Copom decidiu por um corte de meio ponto percentual.",
+    ],
+)
+def test_the_title_and_any_sentence_with_its_rate_give_the_decision(sentence):
+    facts = facts_of(sentence, title=TITLE)
+    assert (facts.selic, facts.change_bp, facts.stated.passage.text) == (9.5, -50, sentence)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Copom reduz a taxa Selic de 10,00% para 9,50% a.a.",
+        "Copom reduz a Selic para 9,50% e mantém cautela",
+        "Copom mantém juros elevados, em 9,50%",
+        "Com inflação de 4,1%, Copom corta os juros em 0,50 p.p.",
+    ],
+)
+def test_the_other_words_of_a_title_contradict_nothing(title):
+    assert facts_of(CUT, title=title).selic == 9.5
+
+
+def test_a_step_may_be_a_fraction_of_a_basis_point():
+    facts = facts_of("O Copom decidiu reduzir a taxa Selic em 0,125 p.p., para 9,875% a.a.")
+    assert (facts.selic, facts.change_bp) == (9.875, -12.5)
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [
+        ("Copom reduz a taxa Selic para 9,75% a.a.", CUT),
+        ("Copom eleva a taxa Selic para 9,50% a.a.", CUT),
+        ("Copom mantém a Selic em 10,00%", "O Copom trouxe a Selic, que era de 10,00%, a 9,50%."),
+        (TITLE, "O Copom deu aos juros o destino que se esperava."),
+        ("Copom", "O Copom deu mais um passo, trazendo a taxa Selic a 9,50% a.a."),
+        ("Copom", "O Copom decidiu não reduzir a taxa Selic para 9,50% a.a."),
+        ("Copom", "O Copom decidiu reduzir a taxa Selic para 9,50% a.a., mas só em maio."),
+        ("Copom", "O Copom decidiu reduzir a taxa Selic para 0,95% a.a."),
+    ],
+)
+def test_a_rate_in_doubt_is_withheld_until_the_history_gives_it(title, sentence):
+    night = facts_of(sentence, title=title)
+    doubt = night.withheld[0]
+    assert (night.selic, doubt.fact, doubt.passages[0].text) == (None, "rate", sentence)
+    if "0,95" not in sentence:
+        later = corpus_of({("comunicado", 2): [sentence]}, [(1, 10.0), (2, 9.5)], title=title)
+        assert (later.facts(2).selic, later.facts(2).change_bp) == (9.5, -50)
+
+
+def test_the_ata_settles_a_comunicado_whose_title_and_text_differ():
+    facts = facts_of(CUT, ata=[CUT], title="Copom reduz a taxa Selic para 9,75% a.a.")
+    assert (facts.selic, facts.conflict) == (9.5, None)

@@ -87,3 +87,7 @@ def test_an_ata_never_contradicts_its_comunicado(real_corpus):
             assert alone[key].items() <= whole[key].items(), (meeting, key)
         for key in ("selic", "votes_for", "fx", "horizon"):
             assert alone[key] in (None, whole[key]), (meeting, key)
+
+
+def test_nothing_real_is_withheld(real_corpus):
+    assert [m for m in real_corpus.meetings if real_corpus.facts(m).withheld] == []

@@ -91,3 +91,66 @@ def test_the_ata_tells_of_a_split_that_the_comunicado_left_out():
 def test_debate_is_not_dissent():
     debate = "Dois membros do Comitê cogitaram uma redução de 0,25 p.p."
     assert facts_of(f"{CUT}, por unanimidade.", debate, BACKED).vote.unanimous
+
+
+OTHERS = "Delta Um, Zeta Dois e Eta Três"
+
+
+@pytest.mark.parametrize(
+    "camp",
+    [
+        f"{OTHERS} optaram por esperar.",
+        f"Ficaram vencidos {OTHERS}.",
+        f"{OTHERS} manifestaram-se em sentido contrário.",
+        f"O Comitê registra o que disseram {OTHERS}.",
+        "Votou pela manutenção: Delta Um. Zeta Dois defendeu um corte maior.",
+        "Votaram por cortes de 0,25 e 0,75 p.p., respectivamente: Delta Um e Zeta Dois.",
+        "* Delta não acompanhou.",
+        "A decisão foi apertada.",
+        "A decisão foi unânime na direção, mas não no tamanho.",
+    ],
+)
+@pytest.mark.parametrize("layout", ["{backed} {camp}", "{backed}\n{camp}", "{camp}\n{backed}"])
+def test_another_camp_in_any_words_withholds_the_tally_and_is_quoted(camp, layout):
+    facts = facts_of(f"{CUT}.", *layout.format(backed=BACKED, camp=camp).splitlines())
+    (doubt,) = facts.withheld
+    assert (facts.selic, facts.vote, doubt.fact) == (9.5, None, "vote")
+    assert camp[-15:] in " ".join(passage.text for passage in doubt.passages)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "por quatro votos a dois a um",
+        "por quatro votos a favor e dois votos pela manutenção e um pela alta",
+        "por quatro votos a favor, dois pela manutenção e um por um corte maior",
+    ],
+)
+def test_a_count_of_three_camps_is_not_read_as_two(ending):
+    assert facts_of(f"{CUT}, {ending}.").vote is None
+
+
+def test_unanimity_may_be_said_in_a_sentence_of_its_own_with_no_list():
+    facts = facts_of(f"{CUT}.", "A decisão foi unânime.")
+    assert (facts.vote.unanimous, facts.vote.votes_for, facts.withheld) == (True, None, ())
+
+
+def test_the_unanimity_of_another_decision_is_not_this_ones():
+    other = "O Comitê decidiu rever os seus modelos. A decisão foi unânime."
+    assert facts_of(f"{CUT}.", other).vote is None
+
+
+def test_places_and_dates_near_the_list_are_no_members():
+    places = "O Comitê acompanha o conflito no Mar Vermelho e a economia dos Estados Unidos."
+    assert facts_of(f"{CUT}.", places, BACKED, "A próxima reunião será em maio.").vote.unanimous
+
+
+def test_a_list_that_breaks_off_is_not_counted():
+    assert facts_of(f"{CUT}.", BACKED.partition(", e ")[0]).vote is None
+
+
+def test_the_ata_gives_the_tally_that_the_comunicado_left_in_doubt():
+    night = [f"{CUT}.", f"{BACKED} Ficaram vencidos {OTHERS}."]
+    facts = facts_of(*night, ata=[f"{CUT}.", f"{BACKED} Votaram pela manutenção: {OTHERS}."])
+    assert (facts.vote.votes_for, facts.vote.votes_against, facts.withheld) == (3, 3, ())
+    assert facts_of(*night, ata=[f"{CUT}.", BACKED]).vote is None

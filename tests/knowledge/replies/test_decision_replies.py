@@ -1,6 +1,7 @@
 import pytest
 
-from knowledge.replies.decision import describe_decision
+from knowledge.replies.decision import decision_lines, describe_decision
+from knowledge.reply import Reply
 from tests.fakes.meetings import corpus_of
 
 CUT = "Hoje o Copom decidiu baixar a taxa Selic para 9,50% ao ano."
@@ -59,3 +60,21 @@ def test_a_conflict_shows_both_sources_and_confirms_neither():
 def test_a_meeting_that_is_not_on_file_is_abstained(meeting):
     corpus = corpus_of({("comunicado", 2): [CUT]})
     assert describe_decision(corpus, meeting, "pt").status == "abstained"
+
+
+def test_the_headline_comes_with_the_sentences_of_a_vote_in_doubt():
+    lists = "Votaram por essa decisão: Diretora Alfa e Diretor Beta. Ficou vencida Diretora Gama."
+    corpus = corpus_of({("comunicado", 2): [CUT, lists]}, [(1, 10.0)])
+    text = Reply(blocks=tuple(decision_lines(corpus, 2, "pt")), language="pt").text
+    assert "Selic 9,50%" in text
+    assert "não consegui ler o placar" in text
+    assert "Ficou vencida Diretora Gama." in text
+    assert "unânime" not in text
+
+
+def test_a_title_at_odds_with_the_text_is_shown_beside_it_with_the_vote():
+    title = "Copom reduz a taxa Selic para 9,75% a.a."
+    corpus = corpus_of({("comunicado", 2): [CUT, "A decisão foi unânime."]}, title=title)
+    reply = describe_decision(corpus, 2, "pt")
+    assert reply.status == "abstained"
+    assert all(words in reply.text for words in (title, CUT, "decisão unânime"))

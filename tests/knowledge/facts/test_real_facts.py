@@ -91,3 +91,8 @@ def test_an_ata_never_contradicts_its_comunicado(real_corpus):
 
 def test_nothing_real_is_withheld(real_corpus):
     assert [m for m in real_corpus.meetings if real_corpus.facts(m).withheld] == []
+
+
+def test_only_two_meetings_were_extraordinary(real_corpus):
+    calendar = real_corpus.calendar
+    assert list(filter(calendar.is_extraordinary, calendar.days)) == [28, 76]

@@ -6,13 +6,23 @@ from typing import NamedTuple
 
 from knowledge.facts.moves import NUMBER, to_number
 
-_ORDINALS = {"primeiro": 1, "segundo": 2, "terceiro": 3, "quarto": 4}
+_QUARTERS = {
+    word: quarter
+    for words in ("primeiro segundo terceiro quarto", "i ii iii iv", "1 2 3 4")
+    for quarter, word in enumerate(words.split(), start=1)
+}
+_ORDINAL = rf"(?:{'|'.join(_QUARTERS)})"
 QUARTER = (
-    rf"(?:(?:{'|'.join(_ORDINALS)}|[1-4][o°]?) ?tri(?:mestre|m?\.)? ?(?:de |/ ?)?20\d\d"
-    r"|[1-4]t(?:20)?\d\d)"
+    rf"(?:{_ORDINAL}(?:\.?[o°])?\.? ?tri(?:mestre|m)?\.? ?(?:(?:de |/ ?)?20|/ ?)\d\d"
+    r"|[1-4][o°]? ?[tq][ /]?(?:20)?\d\d|(?:[tq][1-4]|i{1,3}|iv)[ ./-]20\d\d"
+    r"|20\d\d(?:[./:-](?:i{1,3}|iv)|[ ./:-]?[tq][1-4]))"
 )
-PERIOD = rf"\b(?:{QUARTER}|20\d\d|ano corrente)\b"
+PERIOD = rf"\b(?:{QUARTER}|20\d\d(?![./:-]\w)|ano corrente)\b"
 _PERIOD = re.compile(PERIOD)
+_HEADING = re.compile(
+    rf"(?:(?:projecao|ipca|ano|de|em|para|horizonte relevante)\W* )*\(?({PERIOD})"
+    r"(?: \(?horizonte relevante)?\W*"
+)
 _BEFORE_PERIOD = re.compile(
     r"(?:\b(?:para|em|n?o|ao)(?: os?)?|(?:inflacao|ipca|\banos?|calendario) de|calendario) $"
 )
@@ -46,17 +56,20 @@ class Figure(NamedTuple):
 
 
 def period_key(words: str, year: int) -> str:
-    """The key "2028Q1" for "primeiro trimestre de 2028", "1o tri 2028" or "1t28"."""
+    """The key "2028Q1" for "primeiro trimestre de 2028", "1o tri 2028", "1t28" or "2028.i"."""
     if words == "ano corrente":
         return str(year)
     if words.isdigit():
         return words
-    return f"20{words[-2:]}Q{_ORDINALS.get(words.split()[0], words[0])}"
+    *_, digits = re.findall(r"\d{2,}", words)
+    ordinal = re.search(rf"{_ORDINAL}(?![iv])", words.replace(digits, "").replace("tri", "", 1))
+    return f"20{digits[-2:]}Q{_QUARTERS[ordinal[0]]}" if ordinal else words
 
 
-def find_period(text: str, year: int) -> str | None:
-    found = _PERIOD.search(text)
-    return period_key(found[0], year) if found else None
+def find_period(heading: str, year: int) -> str | None:
+    """The period that a column's heading names. "2028.2" or "jun/2028" is not the year 2028."""
+    found = _HEADING.fullmatch(heading)
+    return period_key(found[1], year) if found else None
 
 
 def first_figure_at(text: str) -> int | None:

@@ -152,11 +152,15 @@ class _Reader:
         whole = document.whole(table)
         named = [mention.name for mention in mentioned_scenarios(fold(table.text))]
         scenario, *others = named or self._last_named
+        headings: list[str] = []
         periods: list[str | None] = []
         for label, *cells in ([" ".join(fold(cell).split()) for cell in r] for r in table.rows):
             row = _ROW.fullmatch(label)
             if not row:
-                periods = [find_period(cell, self._year) for cell in cells]
+                # A heading may take two rows, with "1º tri" over "2028" or under it.
+                above = headings if len(headings) == len(cells) else [""] * len(cells)
+                headings = [f"{a} {cell}".strip() for a, cell in zip(above, cells, strict=True)]
+                periods = [find_period(heading, self._year) for heading in headings]
             elif not others and len(cells) == len(periods) == len(set(periods)):
                 for period, cell in zip(periods, cells, strict=True):
                     if period and (number := _CELL.fullmatch(cell)):

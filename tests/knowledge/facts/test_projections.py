@@ -168,3 +168,32 @@ def test_any_list_of_projections_is_read_back(tenths, interleaved):
     pairs = [f"{value} para {year}" for value, year in zip(values, years, strict=True)]
     rest = f"em {listed(pairs)}" if interleaved else f"para {listed(years)} em {listed(values)}"
     assert read(f"{OURS} {rest}.")["projections"] == {str(y): t / 10 for y, t in tenths.items()}
+
+
+@pytest.mark.parametrize(
+    ("heading", "period"),
+    [
+        *((quarter, "2043Q1") for quarter in ("2043.I", "2043-I", "I/2043", "2043 T1", "T1 2043")),
+        *((quarter, "2043Q2") for quarter in ("2043.II", "2T43", "2T2043", "2043Q2", "2º tri/43")),
+        *((quarter, "2043Q3") for quarter in ("III tri 2043", "3.º trim. de 2043", "3º T/2043")),
+        ("2043.IV", "2043Q4"),
+        ("2043*", "2043"),
+        *((unknown, None) for unknown in ("2043.1", "jun/2043", "1º sem 2043", "2043-44")),
+        *((unknown, None) for unknown in ("Meta 2043", "média 2043", "2043 (anterior)")),
+    ],
+)
+def test_a_heading_is_its_period_or_none_and_never_just_the_year_in_it(heading, period):
+    table = [["Índice", "2041", heading], ["IPCA", "4,5", "3,1"]]
+    found = read("Projeções no cenário de referência", table)["projections"]
+    assert found == {"2041": 4.5} | ({period: 3.1} if period else {})
+
+
+def test_a_heading_may_take_two_rows():
+    table = [["", "", "1º tri"], ["Índice", "2041", "2043"], ["IPCA", "4,5", "3,1"]]
+    found = read("Projeções no cenário de referência", table)["projections"]
+    assert found == {"2041": 4.5, "2043Q1": 3.1}
+
+
+def test_a_sentence_may_name_a_quarter_as_a_table_does():
+    found = read("A projeção de inflação do Copom para 2043.I é de 3,4%.")["projections"]
+    assert found == {"2043Q1": 3.4}

@@ -6,14 +6,15 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from knowledge.reply import Run, Style
-from knowledge.text import fold
+from knowledge.text import RAISED_DIGITS, fold
 from knowledge.wording import load
 
 _WORD = r"\w+(?:(?:-|(?<=\d)[.,/](?=\d))\w+)*"
 # A figure is one word, with its sign, its currency and its unit: "R$ 5,10/US$", "-0,4%".
 _FIGURE = rf"(?:(?:R\$/US\$|R\$|US\$) ?|[-+−])?(?=\d){_WORD}(?: ?%| ?/US\$|/barril)?"
-_TOKEN = re.compile(rf"\s*(?:\([ivx]{{1,4}}\)|{_FIGURE}|{_WORD}|\S)")
-_TYPOGRAPHY = str.maketrans("“”‘’–—", "\"\"''--", " ")
+# A footnote's mark rides on the word before it, and is no part of its spelling.
+_TOKEN = re.compile(rf"\s*(?:\([ivx]{{1,4}}\)|{_FIGURE}|{_WORD}|\S)(?: ?[{RAISED_DIGITS}]+)?")
+_TYPOGRAPHY = str.maketrans("“”‘’–—", "\"\"''--", f" {RAISED_DIGITS}")
 _LONGEST_ISLAND = 2
 _LONG_EDIT = 6
 

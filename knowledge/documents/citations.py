@@ -7,10 +7,12 @@ from urllib.parse import quote, urlsplit
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.documents.parse import COMUNICADO_LISTING
 from knowledge.reply import Block, Citation, Quote, Run, Table, bold, line
+from knowledge.text import RAISED_DIGITS
 
 SHORTEST_QUOTE = 20  # letters; fewer could have come from anywhere
 _SECTION_WIDTH = 32
 _FRAGMENT_WORDS = 5
+_ON_THE_PAGE = str.maketrans(RAISED_DIGITS, "0123456789")  # where a tag is what raises them
 
 
 def cite(passage: Passage) -> Citation:
@@ -102,7 +104,8 @@ def _link(passage: Passage) -> str:
         return f"{url}#page={paragraph.page}" if paragraph.page else url
     if url == COMUNICADO_LISTING:  # the text is not on that page
         return url
-    words = (paragraph.rows[passage.start][0] if paragraph.rows else passage.text).split()
+    text = paragraph.rows[passage.start][0] if paragraph.rows else passage.text
+    words = text.translate(_ON_THE_PAGE).split()
     short = len(words) <= 2 * _FRAGMENT_WORDS
     ends = [words] if short else [words[:_FRAGMENT_WORDS], words[-_FRAGMENT_WORDS:]]
     # A hyphen has a meaning of its own in a text fragment, and `quote` leaves it as it is.

@@ -1,24 +1,35 @@
 """HTML into blocks, as a browser would lay them out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Final, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.documents.blocks import BlockKind, TextBlock, table_block, tidy
+from knowledge.documents.blocks import BlockKind, TextBlock, raised, table_block, tidy
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BREAKS = _HEADINGS | {"p", "div", "li", "ul", "ol", "br", "hr", "blockquote", "table", "td", "th"}
 _BREAKS |= {"article", "aside", "dd", "dt", "figcaption", "footer", "header", "pre", "section"}
 _KINDS_BY_STRENGTH: tuple[BlockKind, ...] = ("front", "note", "heading")
 _BREAK: Final = None
+_MARK = re.compile(r"\s*(\d+|[ao])(\s*)")
 
 
 class _Span(NamedTuple):
     text: str
     kinds: frozenset[BlockKind]  # what the tags around it say of it
-    raised: bool
+    is_raised: bool
+    number: int | None  # of the list item that it is in
+
+
+class _Context(NamedTuple):
+    kinds: frozenset[BlockKind] = frozenset()
+    is_raised: bool = False
+    numbers: Iterator[int] | None = None  # those of the nearest list, if it is numbered in digits
+    number: int | None = None
 
 
 def read_html(html: str) -> list[TextBlock]:
@@ -34,12 +45,15 @@ def read_html(html: str) -> list[TextBlock]:
 
 def _blocks(root: LexborNode, *, with_tables: bool) -> Iterator[TextBlock]:
     spans: list[_Span] = []
+    last_item = None
     for piece in _walk(root, with_tables=with_tables):
         if isinstance(piece, _Span):
             spans.append(piece)
             continue
         if text := _text_of(spans):
-            yield TextBlock(text, _kind_of(spans))
+            item = next(span.number for span in spans if span.text.strip())
+            yield TextBlock(text, _kind_of(spans), number=item if item != last_item else None)
+            last_item = item
         spans = []
         if piece is not _BREAK:
             yield from _table(piece)
@@ -48,23 +62,43 @@ def _blocks(root: LexborNode, *, with_tables: bool) -> Iterator[TextBlock]:
 def _walk(root: LexborNode, *, with_tables: bool) -> Iterator[_Span | LexborNode | None]:
     """Text, tables and the breaks between blocks, in reading order."""
     # Word leaves tags open by the hundred, so the tree can be too deep for recursion.
-    stack: list[tuple[LexborNode, frozenset[BlockKind]] | None] = [_BREAK, (root, frozenset())]
+    stack: list[tuple[LexborNode, _Context] | None] = [_BREAK, (root, _Context())]
     while stack:
         if (entry := stack.pop()) is _BREAK:
             yield _BREAK
             continue
-        node, kinds = entry
+        node, context = entry
         if node.is_text_node:
-            raised = node.parent is not None and node.parent.tag == "sup"
-            yield _Span(node.text_content or "", kinds, raised)
+            yield _Span(node.text_content or "", context.kinds, context.is_raised, context.number)
         elif with_tables and node.tag == "table":
             yield node
         elif node.is_element_node:
             if node.tag in _BREAKS:
                 yield _BREAK
                 stack.append(_BREAK)
-            inside = kinds | _meaning(node)
+            inside = _entered(node, context)
             stack += reversed([(child, inside) for child in node.iter(include_text=True)])
+
+
+def _entered(node: LexborNode, context: _Context) -> _Context:
+    context = context._replace(kinds=context.kinds | _meaning(node))
+    attributes = node.attributes
+    if node.tag == "sup":
+        return context._replace(is_raised=True)
+    if node.tag in ("ol", "ul"):
+        in_digits = node.tag == "ol" and attributes.get("type") not in ("a", "A", "i", "I")
+        start = _integer(attributes.get("start"), default=1)
+        return context._replace(numbers=count(start) if in_digits else None)
+    if node.tag == "li" and context.numbers:
+        # An item whose number is hidden still uses one up.
+        number = next(context.numbers)
+        hidden = re.search(r"list-style[\w-]*: ?none", attributes.get("style") or "")
+        return context._replace(number=None if hidden else number)
+    return context
+
+
+def _integer(text: str | None, default: int) -> int:
+    return int(text) if text and re.fullmatch(r"\d{1,4}", text) else default
 
 
 def _meaning(node: LexborNode) -> set[BlockKind]:
@@ -79,15 +113,16 @@ def _meaning(node: LexborNode) -> set[BlockKind]:
 
 
 def _text_of(spans: list[_Span]) -> str:
-    """Without footnote marks, which would turn "5,30" into "5,302", save one that opens a note."""
+    """Footnote marks stay raised, save one that opens a note: that is the note's number."""
     kept: list[str] = []
     begun = False
-    for text, _, raised in spans:
-        if not (raised and text.strip().isdecimal()):
-            kept.append(text)
-        elif not begun:
-            kept.append(f"{text} ")
-        begun = begun or _has_words(text)
+    for span in spans:
+        mark = _MARK.fullmatch(span.text) if span.is_raised else None
+        if mark and begun:
+            kept.append(raised(mark[1]) + mark[2])
+        else:
+            kept.append(f"{span.text} " if mark else span.text)
+        begun = begun or _has_words(span.text)
     return tidy("".join(kept))
 
 

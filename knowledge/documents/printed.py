@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from knowledge.documents.blocks import BlockKind, TextBlock, table_block, tidy
+from knowledge.documents.blocks import BlockKind, TextBlock, raised, table_block, tidy
+from knowledge.documents.sentences import unmarked
 
 _MEETING_HEAD = re.compile(r"\d+ª Reunião(?: do Copom)?|\d+ bcb\.gov\.br")
 _BESIDE_HEAD = re.compile(
@@ -22,11 +23,13 @@ _NUMBERED = re.compile(r"(\d{1,3})\.(?: |$)")
 _NOTE = re.compile(r"(\d\d?) (?=[A-ZÀ-Ý“\"])")
 _CAPTION = re.compile(r"Tabela \d+")
 _FIGURE = re.compile(r"[-−–]?\d+,\d+")
-_PERIOD = re.compile(r" (?=\dº tri\b)|(?<!tri) (?=\d{4}\b)")
+# The label of a header ends where a period begins, and each period with the word that has its year.
+_HEADER_CELL = re.compile(
+    r"^.*?(?= \S*\d| [IV]+\b)|(?=\S).*?(?:20|[TQ/])\d\d\S*(?: \D\d?$)?|\S.*", re.IGNORECASE
+)
 # A mark is glued to a word, a currency, a sentence's end, a year or an exchange rate.
 _MARK = r"(?:(?<=[^\W\d])|(?<=[$)%”])|(?<=\D[.,])|(?<=\b20\d\d)|(?<=\d,\d\d)){}(?![\w%]|[.,]\d)"
 _STRAY_MARK = re.compile(r"(?<=/US\$)([1-9]) ?(?=[ ,.])(?![.,]\d)")
-_RAISED = str.maketrans("123456789", "¹²³⁴⁵⁶⁷⁸⁹")
 _LARGEST_SKIP = 3  # printed numbers sometimes repeat or jump
 
 
@@ -38,7 +41,7 @@ class _Draft:
 
     @property
     def finished(self) -> bool:
-        return self.lines[-1].endswith((".", ":"))
+        return unmarked(self.lines[-1]).endswith((".", ":"))
 
 
 def read_pages(pages: Iterable[tuple[int | None, str]]) -> list[TextBlock]:
@@ -73,7 +76,7 @@ class _Reader:
         self._notes: list[_Draft] = []
         self._number = 0  # of the last paragraph
         self._in_note = False
-        self._marked = 0  # how many notes have had their mark taken out
+        self._marked = 0  # how many notes have had their mark found
         self._unmarked: list[tuple[_Draft, int]] = []  # this page's lines of body text
 
     def read(self, lines: Sequence[str], page: int | None) -> None:
@@ -93,7 +96,7 @@ class _Reader:
             if not self._in_note:
                 self._unmarked.append((draft, len(draft.lines)))
             draft.lines.append(line)
-        self._remove_marks()
+        self._raise_marks()
 
     def blocks(self) -> list[TextBlock]:
         title = [_Draft("heading", None, ["Notas de rodapé"])] if self._notes else []
@@ -128,12 +131,12 @@ class _Reader:
         # A note cut short at the foot of one column goes on at the foot of the next.
         return not self._notes[-1].finished and self._drafts[-1].finished and line[0].islower()
 
-    def _remove_marks(self) -> None:
-        """Take out the marks of this page's notes, which would turn "5,30" into "5,302"."""
+    def _raise_marks(self) -> None:
+        """Find the marks of this page's notes: "5,302" is "5,30²"."""
         for draft, index in self._unmarked:
             while self._marked < len(self._notes):
-                mark = _MARK.format(self._marked + 1)
-                draft.lines[index], found = re.subn(mark, "", draft.lines[index], count=1)
+                note, line = str(self._marked + 1), draft.lines[index]
+                draft.lines[index], found = re.subn(_MARK.format(note), raised(note), line, count=1)
                 if not found:
                     break
                 self._marked += 1
@@ -145,9 +148,9 @@ def _blocks_of(draft: _Draft) -> list[TextBlock]:
         return _table(draft)
     text = tidy(_joined(draft.lines))
     if draft.kind == "heading":
-        text = re.sub(r"(?<=[a-z])\d$", "", text)
+        text = re.sub(r"(?<=[a-z])\d$", lambda mark: raised(mark[0]), text)
     # Some text keeps a mark though it lost the note. Raised, it no longer reads as a figure.
-    text = _STRAY_MARK.sub(lambda mark: mark[1].translate(_RAISED), text)
+    text = _STRAY_MARK.sub(lambda mark: raised(mark[1]), text)
     return [TextBlock(text, draft.kind, page=draft.page)]
 
 
@@ -163,7 +166,7 @@ def _table(draft: _Draft) -> list[TextBlock]:
     if not figured:
         return [TextBlock(line, page=page) for line in lines]
     header, end = figured[0] - 1, figured[-1] + 1
-    rows = [tuple(_PERIOD.split(lines[header])), *map(_cells, lines[header + 1 : end])]
+    rows = [tuple(_HEADER_CELL.findall(lines[header])), *map(_cells, lines[header + 1 : end])]
     note = [TextBlock(_joined(lines[end:]), "note", page=page)] if lines[end:] else []
     titles = (TextBlock(line, page=page) for line in lines[:header])
     return [*titles, table_block(rows, page), *note]

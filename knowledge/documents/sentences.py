@@ -2,8 +2,10 @@
 
 import re
 
+from knowledge.text import RAISED_DIGITS
+
 # A full stop, then perhaps closing marks or a footnote's, then the start of another sentence.
-_BOUNDARY = re.compile(r"""[.!?][)"”’*⁰¹²³⁴⁵⁶⁷⁸⁹]{0,3} (?=[("“‘]?[A-ZÀ-ÖØ-Ý])""")
+_BOUNDARY = re.compile(rf"""[.!?][)"”’*{RAISED_DIGITS}]{{0,3}} (?=[("“‘]?[A-ZÀ-ÖØ-Ý])""")
 # Titles and the like never end a sentence. "a.a." and "p.p." do, when a capital follows.
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:[A-Z]|Sra?s?|Dra?|Prof|Dep|[Aa]rts?|[Nn][oº]|vs|St|ex|i\.e|e\.g|U\.S|J\.P)$"
@@ -11,7 +13,7 @@ _ABBREVIATION = re.compile(
 )
 _MISSING_SPACE = re.compile(r"(?<=[a-zà-ú\d%)]\.)(?=[A-ZÀ-ÖØ-Ý])")
 _LONGEST_ABBREVIATION = 5
-_FOOTNOTE_MARK = re.compile("[*⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_FOOTNOTE_MARK = re.compile(f"[*{RAISED_DIGITS}]+")
 
 
 def split_sentences(text: str) -> tuple[str, ...]:
@@ -27,5 +29,5 @@ def split_sentences(text: str) -> tuple[str, ...]:
 
 
 def unmarked(text: str) -> str:
-    """Without footnote marks, which folding would turn into digits: "5,30²" into "5,302"."""
+    """Without its footnote marks, be they asterisks or raised digits."""
     return _FOOTNOTE_MARK.sub("", text)

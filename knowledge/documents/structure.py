@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from knowledge.documents.blocks import TextBlock, row_text
 from knowledge.documents.model import Paragraph, Role
-from knowledge.documents.sentences import split_sentences
+from knowledge.documents.sentences import split_sentences, unmarked
 from knowledge.reply import DocumentKind
 
 _PARAGRAPH_NUMBER = re.compile(r"(\d{1,3}) ?\.(?!\d) ?(?=\S)")
@@ -22,6 +22,9 @@ _ATA_PARTS: dict[Role, re.Pattern[str]] = {
     "attendance": re.compile(r"(?:Presentes|Participantes) ?(?::|$)"),
 }
 _NOTES = re.compile(r"Notas(?: de rodapé|:)")
+_ANNEX = re.compile(r"Sum[áa]rio dos dados analisados[\w ]*", re.IGNORECASE)
+# Some comunicados stand within quotation marks, which are no part of their sentences.
+_OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r'^["“] ?'), re.compile(r'(?<=\.) ?["”] ?\.?$')
 _CAPTION = re.compile(r"Tabela \d+(?: ?[-–—:].{1,100})?")
 _LETTERED = re.compile(r"[A-H]\) ")
 _PREAMBLE = re.compile(r"(?:A Diretoria|Os membros d[oa])[\w ()]{0,50} analis")
@@ -39,9 +42,10 @@ class _Placed(NamedTuple):
 
 def arrange(blocks: Sequence[TextBlock], kind: DocumentKind) -> tuple[Paragraph, ...]:
     outline = _Outline(kind)
-    padded = [*_mended(blocks), TextBlock("")]
+    mended = _mended(blocks)
+    padded = [*(mended if kind == "ata" else map(_unquoted, mended)), TextBlock("")]
     placed = (outline.place(block, following) for block, following in pairwise(padded))
-    return tuple(_numbered(list(filter(None, placed))))
+    return tuple(_numbered(list(filter(None, placed)), kind))
 
 
 def _mended(blocks: Iterable[TextBlock]) -> list[TextBlock]:
@@ -53,6 +57,14 @@ def _mended(blocks: Iterable[TextBlock]) -> list[TextBlock]:
         else:
             groups.append([block])
     return [replace(group[0], text=" ".join(block.text for block in group)) for group in groups]
+
+
+def _unquoted(block: TextBlock) -> TextBlock:
+    text = block.text
+    unpaired = sum(map(text.count, '"“”')) % 2
+    if unpaired or (_OPENING_QUOTE.match(text) and _CLOSING_QUOTE.search(text)):
+        text = _CLOSING_QUOTE.sub("", _OPENING_QUOTE.sub("", text))
+    return replace(block, text=text or block.text)
 
 
 def _runs_on(first: TextBlock, second: TextBlock) -> bool:
@@ -67,18 +79,22 @@ class _Outline:
         self._is_ata = kind == "ata"
         self._part: Role = "body"
         self._section = ""
+        self._annex = ""  # its title, which heads the name of each section in it
         self._interrupted = ""  # the section that a table stands in
 
     def place(self, block: TextBlock, following: TextBlock) -> _Placed | None:
         """None for a heading, which lives on as the section of what follows it."""
         if _NOTES.fullmatch(block.text):
             self._part, self._section = "footnote", block.text.rstrip(":")
-        elif _CAPTION.fullmatch(block.text):
+        elif _CAPTION.fullmatch(unmarked(block.text)):
             if self._part == "body":
                 self._interrupted = self._section
             self._part, self._section = "table", block.text
+        elif self._section and block.kind != "front" and _ANNEX.fullmatch(block.text):
+            self._part, self._section, self._annex = "body", block.text, block.text
         elif self._is_ata and self._is_heading(block, following):
-            self._part, self._section = "body", block.text.rstrip(".")
+            self._part = "body"
+            self._section = " · ".join(filter(None, [self._annex, block.text.rstrip(".")]))
         else:
             self._enter_part(block)
             return _Placed(block, self._role(block), self._section)
@@ -119,7 +135,7 @@ class _Outline:
             return "footnote"
         if block.kind == "table":
             return "table"
-        if self._part == "table" and block.text.endswith("."):
+        if self._part == "table" and unmarked(block.text).endswith("."):
             return "footnote"  # a table's titles have no full stop, and the note under it has
         if self._is_ata and self._part == "body" and _is_label(block):
             return "front"  # the secretary's signature
@@ -127,7 +143,11 @@ class _Outline:
 
 
 def _is_prose(block: TextBlock) -> bool:
-    return block.kind == "text" and len(block.text) > _SHORTEST_PROSE and block.text[-1] in ".:"
+    return (
+        block.kind == "text"
+        and len(block.text) > _SHORTEST_PROSE
+        and unmarked(block.text).endswith((".", ":"))
+    )
 
 
 def _resumes_body(block: TextBlock) -> bool:
@@ -139,12 +159,23 @@ def _is_label(block: TextBlock) -> bool:
     return len(block.text) <= _LONGEST_HEADING and bool(_UNPUNCTUATED.fullmatch(block.text))
 
 
-def _numbered(placed: Sequence[_Placed]) -> Iterator[Paragraph]:
+def _numbered_by_lists(placed: Sequence[_Placed]) -> set[str]:
+    """The sections that are mostly items of a numbered list: all, if the whole text is."""
+    body = [
+        (section, block.number is not None) for block, role, section in placed if role == "body"
+    ]
+    blocks, items = Counter(s for s, _ in body), Counter(s for s, is_item in body if is_item)
+    whole = 2 * items.total() > blocks.total()
+    return {section for section in blocks if whole or 2 * items[section] > blocks[section]}
+
+
+def _numbered(placed: Sequence[_Placed], kind: DocumentKind) -> Iterator[Paragraph]:
     """Each role is counted apart. The items under a printed number go by that number."""
     # Where few paragraphs open with a number, those are a list in a document that has none.
     body = [block.text for block, role, _ in placed if role == "body"]
     is_numbered = 2 * sum(bool(_PARAGRAPH_NUMBER.match(text)) for text in body) >= len(body)
     patterns = {"footnote": _NOTE_NUMBER} | ({"body": _PARAGRAPH_NUMBER} if is_numbered else {})
+    listed = _numbered_by_lists(placed) if kind == "ata" and not is_numbered else set()
     counts: Counter[Role] = Counter()
     printed_in: tuple[Role, str] | None = None
     for position, (block, role, section) in enumerate(placed):
@@ -152,6 +183,8 @@ def _numbered(placed: Sequence[_Placed]) -> Iterator[Paragraph]:
         if role in patterns and (printed := patterns[role].match(text)):
             counts[role], text = int(printed[1]), text[printed.end() :]
             printed_in = (role, section)
+        elif role == "body" and section in listed and block.number is not None:
+            counts[role], printed_in = block.number, (role, section)
         elif printed_in != (role, section):
             counts[role] += 1
         sentences = tuple(map(row_text, block.rows)) or split_sentences(text)

@@ -167,3 +167,12 @@ def test_table_cells_are_compared_by_period_though_the_columns_rolled():
     assert table.captions == ("Variação (%)",)
     cells = [plain_text(Line(runs=cell)).strip() for cell in table.rows[1]]
     assert cells == ["IPCA", "5,0", "[-3,7-] [+3,8+]", "[+3,2+]"]
+
+
+def test_a_footnote_mark_that_is_renumbered_moved_or_new_is_no_change():
+    old, new = (
+        "O câmbio parte de R$5,10/US$², diz o Copom.",
+        "O câmbio¹ parte de R$5,10/US$³, diz o Copom.⁴",
+    )
+    assert spelling(old) == spelling(new)
+    assert [(run.text, run.style) for run in diff_words(old, new)] == [(new, "plain")]

@@ -33,7 +33,7 @@ def outline(document):
 def test_a_modern_ata_has_sections_printed_numbers_a_table_and_notes(parse):
     ata = parse(MODERN_ATA)
     assert outline(ata) == [
-        ("body", 1, "A) Conjuntura", "O câmbio parte de USD/BRL 5,30, e sobe. Nada mudou."),
+        ("body", 1, "A) Conjuntura¹", "O câmbio parte de USD/BRL 5,30², e sobe. Nada mudou."),
         ("body", 2, "D) Decisão", "Votaram todos."),
         ("table", 1, "Tabela 1", "Projeções inventadas (%)"),
         ("table", 2, "Tabela 1", "Índice | 2031 | 3º tri 2032 IPCA livres | 4,1 | 3,2"),
@@ -48,7 +48,7 @@ def test_an_old_ata_is_counted_by_position_without_its_summary_attendance_or_glo
     assert outline(ata) == [
         ("body", 1, "Safra", PROSE.strip()),
         ("body", 2, "Clima", PROSE.strip()),
-        ("body", 3, "Clima", "Choveu em 1o de maio."),
+        ("body", 3, "Clima", "Choveu em 1º de maio."),
     ]
     roles = {paragraph.text: paragraph.role for paragraph in ata.paragraphs}
     assert roles["Diretora Alfa"] == "attendance"
@@ -148,3 +148,27 @@ def test_long_repetitive_input_parses_in_linear_time(parse, form, unit):
     started = time.process_time()
     parse("1. Início.\n" + unit * 20_000, form=form)
     assert time.process_time() - started < 2
+
+
+def test_an_ata_that_is_a_list_is_numbered_as_a_browser_numbers_it(parse):
+    items = f"<li>{PROSE}</li>" * 2
+    body = f"""<ol start="0"><li style="list-style: none"><b>Safra</b></li>{items}
+    <ol type="a"><li>{PROSE}</li></ol>{items}</ol><ol start="9">{items}</ol>"""
+    assert [p.number for p in parse(body).paragraphs] == [1, 2, 2, 3, 4, 9, 10]
+
+
+def test_a_list_in_a_comunicado_does_not_renumber_it(parse):
+    body = f"<p>{PROSE}</p><ol><li>{PROSE}</li><li>{PROSE}</li></ol><p>{PROSE}</p>"
+    assert [p.number for p in parse(body, "comunicado").paragraphs] == [1, 2, 3, 4]
+
+
+def test_the_sections_of_an_annex_carry_its_title(parse):
+    annex = "SUMÁRIO DOS DADOS ANALISADOS PELO COPOM"
+    body = f"<h3>Safra</h3><p>{PROSE}</p><div>{annex}</div><h3>Clima</h3><p>{PROSE}</p>"
+    assert [p.section for p in parse(body).paragraphs] == ["Safra", f"{annex} · Clima"]
+
+
+def test_the_quotation_marks_around_a_whole_comunicado_are_no_part_of_it(parse):
+    body = '<p>" Choveu, e a bandeira é "verde". </p><p>Todos viram. " .</p>'
+    texts = [p.text for p in parse(body, "comunicado").paragraphs]
+    assert texts == ['Choveu, e a bandeira é "verde".', "Todos viram."]

@@ -27,11 +27,11 @@ continua na outra coluna.
 
 def test_running_heads_and_notes_do_not_interrupt_a_paragraph(parse):
     ata = parse(TWO_COLUMNS, form="text")
-    first = "O câmbio parte de 5,30, como no parágrafo 7. Nada mudou no ano-calendário de 2031."
+    first = "O câmbio parte de 5,30², como no parágrafo 7. Nada mudou no ano-calendário de 2031."
     assert [(p.role, p.number, p.section, p.text) for p in ata.paragraphs if p.searchable] == [
-        ("body", 1, "A) Conjuntura do reino", first),
-        ("body", 2, "A) Conjuntura do reino", "A safra cresceu."),
-        ("body", 3, "A) Conjuntura do reino", "A chuva voltou."),
+        ("body", 1, "A) Conjuntura do reino¹", first),
+        ("body", 2, "A) Conjuntura do reino¹", "A safra cresceu."),
+        ("body", 3, "A) Conjuntura do reino¹", "A chuva voltou."),
         ("body", 4, "B) Riscos", "Há riscos."),
         ("footnote", 1, "Notas de rodapé", "Primeira nota."),
         ("footnote", 2, "Notas de rodapé", "Segunda nota, que continua na outra coluna."),
@@ -42,7 +42,7 @@ def test_running_heads_and_notes_do_not_interrupt_a_paragraph(parse):
 def test_a_figure_that_ends_like_a_mark_is_left_alone():
     page = "1. Foi de 3,1% a 3,121% em 2031, ou R$5,21, diz o PIB1.\n1 Nota."
     assert (
-        read_pages([(1, page)])[0].text == "1. Foi de 3,1% a 3,121% em 2031, ou R$5,21, diz o PIB."
+        read_pages([(1, page)])[0].text == "1. Foi de 3,1% a 3,121% em 2031, ou R$5,21, diz o PIB¹."
     )
 
 

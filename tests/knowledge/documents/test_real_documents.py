@@ -9,6 +9,7 @@ import pytest
 
 from knowledge.documents.citations import cite, locate
 from knowledge.documents.parse import parse_document
+from knowledge.documents.sentences import unmarked
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,8 @@ def test_nothing_is_left_out_but_headings_and_numbers(real_snapshot, documents):
 
     for key, document in documents.items():
         rest = words(source_forms(real_snapshot.documents[key])[0])
-        headings = {words(letters(p.section)) for p in document.paragraphs}
+        sections = {p.section for p in document.paragraphs}
+        headings = {words(letters(h)) for s in sections for h in (s, s.split(" · ")[-1])}
         for paragraph in document.paragraphs:
             text = words(letters(paragraph.text))
             start = rest.index(text)
@@ -60,7 +62,9 @@ def test_nothing_is_left_out_but_headings_and_numbers(real_snapshot, documents):
 
 def test_body_numbers_start_at_one_and_never_skip(documents):
     for key, document in documents.items():
-        numbers = [p.number for p in document.paragraphs if p.role == "body"]
+        # Ata 34 ends with a note that has a list, and so numbers, of its own.
+        body = (p for p in document.paragraphs if not p.section.startswith("Nota explicativa"))
+        numbers = [p.number for p in body if p.role == "body"]
         assert list(dict.fromkeys(numbers)) == list(range(1, numbers[-1] + 1)), key
 
 
@@ -107,4 +111,27 @@ def test_a_pdf_gives_what_the_html_gives(real_folder, real_snapshot, documents, 
 def test_uncleaned_text_gives_what_the_clean_gives(real_folder, real_snapshot, documents, meeting):
     body = (real_folder / "pdf-samples" / f"{meeting}.extracted.txt").read_bytes()
     uncleaned = parse_document(replace(real_snapshot.documents["ata", meeting], body=body))
-    assert outline(uncleaned, "body") == outline(documents["ata", meeting], "body")
+    # The clean text has lost its notes, and most of their marks.
+    read, clean = (str(outline(d, "body")) for d in (uncleaned, documents["ata", meeting]))
+    assert unmarked(read) == unmarked(clean)
+
+
+def test_ata_92_is_numbered_as_its_page_is(documents):
+    (dissent,) = (p for p in documents["ata", 92].paragraphs if p.text.startswith("Um membro"))
+    assert dissent.number == 22
+
+
+def test_the_annex_of_data_is_apart_from_the_discussion(documents):
+    for meeting in range(82, 181):
+        body = [p for p in documents["ata", meeting].paragraphs if p.role == "body"]
+        annexed = [p.section.lower().startswith("sumário dos dados") for p in body]
+        assert annexed == sorted(annexed), meeting
+        assert "voltar" in body[annexed.index(True) - 1].text, meeting  # "voltará a se reunir"
+
+
+def test_every_footnote_since_232_has_its_mark(documents):
+    for document in (d for d in documents.values() if d.kind == "ata" and d.meeting >= 232):
+        text = " ".join(f"{p.section} {p.text}" for p in document.paragraphs)
+        marks = {unicodedata.digit(mark) for mark in re.findall("[¹²³⁴⁵⁶⁷⁸⁹]", text)}
+        notes = {p.number for p in document.paragraphs if p.section.startswith("Notas")}
+        assert marks == notes, document.meeting

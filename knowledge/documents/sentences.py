@@ -11,7 +11,7 @@ _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:[A-Z]|Sra?s?|Dra?|Prof|Dep|[Aa]rts?|[Nn][oº]|vs|St|ex|i\.e|e\.g|U\.S|J\.P)$"
     r"|^\d\d?$"  # an item's number
 )
-_MISSING_SPACE = re.compile(r"(?<=[a-zà-ú\d%)]\.)(?=[A-ZÀ-ÖØ-Ý])")
+_MISSING_SPACE = re.compile(r"(?<=[a-zà-ú\d%)]\.)(?![IV]+\b|[TQ]\d)(?=[A-ZÀ-ÖØ-Ý])")  # not "2028.I"
 _LONGEST_ABBREVIATION = 5
 _FOOTNOTE_MARK = re.compile(f"[*{RAISED_DIGITS}]+")
 

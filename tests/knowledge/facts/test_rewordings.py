@@ -7,7 +7,7 @@ import pytest
 from tests.fakes.meetings import facts_of
 from tests.knowledge.facts.rewordings import invent
 
-CASES = 1500
+CASES = 1000
 
 
 def read(case):

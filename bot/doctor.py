@@ -22,8 +22,10 @@ from knowledge.index import models, store
 from knowledge.library.folder import entries
 from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.focus import ODATA
+from knowledge.sources.bcb.mirror import sgs_beside
+from knowledge.sources.bcb.prices import decade
 from knowledge.sources.bcb.service import Service, new_client
-from knowledge.sources.series import SURVEYS
+from knowledge.sources.series import PRICES, SURVEYS
 from knowledge.sources.source import open_source
 from knowledge.storage import check_file
 from knowledge.writers.claude.client import Deadline, ModelError, send
@@ -279,6 +281,12 @@ def _source(settings: Settings) -> list[Finding]:
             Service(client, str(url), _TIMEOUT_SECONDS).json(path, query, model)
         return "it answers."
 
+    def fetch_prices() -> str:
+        url = str(settings.sgs_url or sgs_beside(str(settings.bcb_url)))
+        with new_client() as client:
+            months = decade(Service(client, url, _TIMEOUT_SECONDS), PRICES["ipca"].code, 2022)
+        return f"it gave {len(months)} months of IPCA."
+
     if settings.source != "bcb":
         return [_check("Source", read_folder, "Set COPOM_SOURCE to bcb, sample or a folder.")]
     fix = f"{_CHECK_NETWORK} If it is down, the bot serves what it has and catches up later."
@@ -287,7 +295,12 @@ def _source(settings: Settings) -> list[Finding]:
     focus = partial(
         fetch, settings.focus_url, f"{ODATA}/{SURVEYS[0].entity_set}", one_row, _Surveys
     )
-    return [_check("Banco Central", atas, fix), _check("Focus", focus, fix)]
+    probes: dict[str, Callable[[], str]] = {
+        "Banco Central": atas,
+        "Focus": focus,
+        "SGS": fetch_prices,
+    }
+    return [_check(name, probe, fix) for name, probe in probes.items()]
 
 
 def _collector() -> Finding:

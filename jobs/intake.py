@@ -192,4 +192,5 @@ class _Screening:
     def _corpus(self, tables: Tables, *trying: Document) -> Corpus:
         live = cast("dict[DocumentId, Document]", self._live.documents)  # it is only read
         documents = ChainMap({document.id: document for document in trying}, self._sound, live)
-        return Corpus(documents, invented=self._offer.invented, **tables._asdict())
+        series = tables.selic, tables.calendar, tables.focus
+        return Corpus(documents, *series, self._offer.invented, tables.prices)

@@ -128,6 +128,8 @@ def _newest(corpus: Corpus) -> dict[Part, str]:
         newest["ipca_12m"] = f"survey of {twelve_months.date}"
     if last_months := [max(months) for months in corpus.prices.values() if months]:
         newest["prices"] = f"up to {min(last_months):%Y-%m}"
+    if english := next(filter(corpus.english_sentences, reversed(corpus.meetings)), None):
+        newest["english"] = f"meeting {english}"
     return newest
 
 

@@ -38,10 +38,12 @@ class Citation(Value):
     position: int | None = None  # index into Document.paragraphs
     file: str | None = None  # one of the desk's own, by its path in the library
     page: int | None = None
+    translation: str | None = None  # of `quote`, in the Banco Central's own English
 
     def to_json(self) -> dict[str, Any]:
         public = {"document", "meeting", "section", "paragraph", "quote", "url", "label"}
-        return self.model_dump(include=public | {"file", "page"} if self.file else public)
+        public |= {"file", "page"} if self.file else set()
+        return self.model_dump(include=public | {"translation"} if self.translation else public)
 
 
 class Run(Value):

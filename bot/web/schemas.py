@@ -29,6 +29,7 @@ class Source(_Open):
     label: str
     file: str | None = Field(None, description="Of one of the desk's files, its path.")
     page: int | None = None
+    translation: str | None = Field(None, description="The quote, in the official English.")
 
 
 class Answer(_Open):

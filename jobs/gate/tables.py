@@ -1,4 +1,4 @@
-"""The gate's checks on all but the documents: Selic history, calendar, Focus and prices.
+"""The gate's checks on all but the documents: Selic history, calendar, Focus, prices, English.
 
 Each check gives what may be live, and the reason if that is less than what was offered. An offer
 is judged by the documents and by its own past, so that a live error never blocks its correction.
@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from jobs.gate.documents import LARGEST_STEP, SAME_MEETING
 from jobs.gate.surveys import BOUNDS, check_surveys
+from knowledge.documents.english import meeting_named, read_paragraphs
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
 from knowledge.index.generation import Generation
@@ -31,6 +32,7 @@ T = TypeVar("T")
 _LEEWAY = dt.timedelta(days=60)  # for a clock that is behind
 _STABLE_SINCE = dt.date(1996, 1, 1)  # earlier months have no bounds
 _ROUNDING = 0.05  # old months get revised by a hundredth
+_LEAST_KEPT = 0.8  # of the live English minutes' paragraphs, by a correction
 _MOST_CORRECTED = 3  # months, by more than that; more are another series or another unit
 
 
@@ -39,6 +41,7 @@ class Tables(NamedTuple):
     calendar: Mapping[int, dt.date] = {}
     focus: Sequence[FocusRow] = ()
     prices: Mapping[PriceIndex, Mapping[dt.date, float]] = {}
+    english: Mapping[int, str] = {}
 
     @classmethod
     def of(cls, generation: Generation | None) -> "Tables":
@@ -46,7 +49,9 @@ class Tables(NamedTuple):
             return cls()
         manifest = generation.manifest
         focus = tuple(generation.corpus.focus.rows)
-        return cls(manifest.selic, manifest.calendar, focus, manifest.prices)
+        return cls(
+            manifest.selic, manifest.calendar, focus, manifest.prices, generation.archive.english
+        )
 
 
 def check_tables(
@@ -76,11 +81,14 @@ def check_tables(
         )
         focus += choices.sifted(part, new, was, *check_surveys(new, was, until))
     prices = check_prices(offer.prices, old.prices, until)
+    english = check_english(offer.english, old.english)
     tables = Tables(
         choices.whole("selic", selic, old.selic, selic_problem(selic, live, standing)),
         choices.whole("calendar", calendar, old.calendar, calendar_problem(calendar, old, live)),
         old.focus if _same_rows(focus, old.focus) else tuple(focus),
         choices.sifted("prices", offer.prices, old.prices, *prices),
+        # One unreadable file holds no other meeting's minutes back.
+        choices.sifted("english", offer.english, english[0], *english),
     )
     return tables, choices.problems
 
@@ -180,3 +188,22 @@ def _replaced(new: Mapping[dt.date, float], was: Mapping[dt.date, float]) -> str
     if len(revised) > _MOST_CORRECTED:
         return f"changed {len(revised)} of the live months, from {revised[0]:%Y-%m}"
     return None
+
+
+def check_english(
+    offered: Mapping[int, str], live: Mapping[int, str]
+) -> tuple[Mapping[int, str], str | None]:
+    """Each meeting's minutes stand alone. What is said in them is checked as they are aligned."""
+    sound, problems = dict(live), []
+    for meeting, minutes in offered.items():
+        if minutes == (was := live.get(meeting, "")):
+            continue
+        if (named := meeting_named(minutes)) not in (meeting, None):
+            problems.append(f"the minutes of meeting {meeting} say that they are {named}'s")
+        elif len(read_paragraphs(minutes)) <= _LEAST_KEPT * len(read_paragraphs(was)):
+            problems.append(f"the minutes of meeting {meeting} lack numbered paragraphs")
+        else:
+            sound[meeting] = minutes
+    if lost := sorted(live.keys() - offered.keys()):
+        problems.append(f"it lost {len(lost)} of the live minutes, from meeting {lost[0]}'s")
+    return sound, next(iter(problems), None)

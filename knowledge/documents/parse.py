@@ -28,7 +28,7 @@ def parse_document(raw: RawDocument) -> Document:
 
 def _blocks(raw: RawDocument) -> list[TextBlock]:
     if raw.format == "pdf":
-        from knowledge.documents.pdf import page_texts  # most runs never need PDFium
+        from knowledge.sources.pdf import page_texts  # most runs never need PDFium
 
         if (pages := page_texts(raw.body)) is None:
             raise UnreadableDocumentError(raw, "is not a readable PDF")

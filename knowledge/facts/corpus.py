@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
-from knowledge.documents.model import Document
+from knowledge.documents.alignment import Pair, align
+from knowledge.documents.model import Document, Passage
 from knowledge.documents.parse import parse_document
 from knowledge.errors import BadInputError
 from knowledge.facts.business_days import last_business_day
@@ -22,7 +23,10 @@ T = TypeVar("T")
 
 
 class Corpus:
-    """`documents` may be a lazy mapping: one is read only when something needs it."""
+    """`documents` may be a lazy mapping: one is read only when something needs it.
+
+    `pairs` gives, for a meeting, its ata's sentences paired with the official English.
+    """
 
     def __init__(
         self,
@@ -32,6 +36,7 @@ class Corpus:
         focus: Sequence[FocusRow],
         invented: bool = False,
         prices: Prices | None = None,
+        pairs: Callable[[int], Sequence[Pair]] | None = None,
     ) -> None:
         self.documents = documents
         self.selic = selic
@@ -41,13 +46,16 @@ class Corpus:
         self.meetings = tuple(sorted({meeting for _, meeting in documents}))
         self._scheduled = calendar
         self._facts: dict[int, MeetingFacts] = {}
+        self._pairs_of = pairs
+        self._pairs: dict[int, Sequence[Pair]] = {}
         self._derived: dict[Callable[[Self], Any], Any] = {}
 
     @classmethod
     def parse(cls, snapshot: Snapshot) -> Self:
         documents = {key: parse_document(raw) for key, raw in snapshot.documents.items()}
         tables = snapshot.selic, snapshot.calendar, snapshot.focus
-        return cls(documents, *tables, snapshot.invented, snapshot.prices)
+        pairs = partial(_aligned, documents, snapshot.english)
+        return cls(documents, *tables, snapshot.invented, snapshot.prices, pairs)
 
     @property
     def latest(self) -> int:
@@ -85,6 +93,30 @@ class Corpus:
         """Those on file, in order of publication."""
         return list(filter(None, (self.document(kind, meeting) for kind in DOCUMENT_KINDS)))
 
+    def english_sentences(self, meeting: int) -> Sequence[tuple[Passage, str]]:
+        """The ata's sentences that have an official English, in order. A few come in twos."""
+        if meeting not in self._pairs:
+            self._pairs[meeting] = self._pairs_of(meeting) if self._pairs_of else ()
+        ata = self.document("ata", meeting) if self._pairs[meeting] else None
+        return [
+            (Passage(ata, ata.paragraphs[position], start, stop), english)
+            for position, start, stop, english in self._pairs[meeting]
+            if ata
+        ]
+
+    def english(self, passage: Passage) -> str | None:
+        """The Banco Central's own English for just these sentences, if all of them have one."""
+        if passage.document.kind != "ata":
+            return None
+        inside = [
+            (paired.stop - paired.start, english)
+            for paired, english in self.english_sentences(passage.document.meeting)
+            if paired.paragraph == passage.paragraph
+            and passage.start <= paired.start < paired.stop <= passage.stop
+        ]
+        whole = sum(count for count, _ in inside) == passage.stop - passage.start
+        return " ".join(english for _, english in inside) if inside and whole else None
+
     def facts(self, meeting: int) -> MeetingFacts:
         """A meeting that is only scheduled has a date and nothing else."""
         if meeting not in self._facts:
@@ -94,3 +126,10 @@ class Corpus:
             earlier = filter(None, (self.document(kind, meeting - 1) for kind in DOCUMENT_KINDS))
             self._facts[meeting] = read_facts(meeting, day, documents, self.selic, earlier)
         return self._facts[meeting]
+
+
+def _aligned(
+    documents: Mapping[DocumentId, Document], minutes: Mapping[int, str], meeting: int
+) -> list[Pair]:
+    ata = documents.get(DocumentId("ata", meeting))
+    return align(ata, minutes[meeting]) if ata and meeting in minutes else []

@@ -10,9 +10,9 @@ import json
 import os
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -21,6 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ConfigDict, Field, TypeAdapter
 
+from knowledge.documents.alignment import Pair
 from knowledge.documents.model import Document
 from knowledge.errors import CopomError
 from knowledge.reply import Value
@@ -57,6 +58,7 @@ class Manifest(Value):
     selic: tuple[SelicMove, ...]
     calendar: dict[int, dt.date]
     prices: Prices = Field(default_factory=dict)
+    translated: tuple[int, ...] = ()  # the meetings whose ata has sentences paired with English
 
 
 class _Raw(Value):
@@ -111,6 +113,17 @@ class Archive:
             for indicator, reference, date, *rest in rows
         ]
 
+    @cached_property
+    def english(self) -> dict[int, str]:
+        """The English minutes as they came. Questions need only `pairs`."""
+        texts = json.loads(self._read("english")) if "english" in self._zip.namelist() else {}
+        return {int(meeting): text for meeting, text in texts.items()}
+
+    def pairs(self, meeting: int) -> list[Pair]:
+        if meeting not in self.manifest.translated:
+            return []
+        return [Pair(*pair) for pair in json.loads(self._read(f"pairs/{meeting}"))]
+
     def frequencies(self) -> dict[str, int]:
         """How many paragraphs use each term. A term's place in it is its sparse index."""
         frequencies: dict[str, int] = json.loads(self._read("frequencies"))
@@ -155,6 +168,11 @@ class ArchiveWriter:
 
     def add_focus(self, rows: Sequence[FocusRow]) -> None:
         self._zip.writestr("focus", json.dumps(list(rows), default=dt.date.isoformat))
+
+    def add_english(self, minutes: Mapping[int, str], pairs: Mapping[int, list[Pair]]) -> None:
+        self._zip.writestr("english", json.dumps(dict(minutes)))
+        for meeting, paired in pairs.items():
+            self._zip.writestr(f"pairs/{meeting}", json.dumps(paired))
 
     def add_frequencies(self, frequencies: dict[str, int]) -> None:
         self._zip.writestr("frequencies", json.dumps(frequencies))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from knowledge.documents.alignment import Pair, align
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
 from knowledge.index.archive import Archive, ArchiveWriter, Entry, Manifest, raw_json, writing
@@ -24,6 +25,7 @@ _READING_CODE = (
     "documents/*.py",
     "index/building.py",
     "index/terms.py",
+    "sources/pdf.py",
     "text.py",
     "wording/stop_words.toml",
 )
@@ -68,6 +70,7 @@ def write_generation(
             )
             progress("Reading documents", done, len(checksums))
 
+    pairs = _pairs(snapshot.english, documents, reusable)
     entries = []
     dimensions = 0
     with writing(path) as writer, stage("embed"):
@@ -87,6 +90,7 @@ def write_generation(
         record(embedded=sum(entry.embedded for entry in entries))
         _add_bm25(writer, list(documents.values()))
         writer.add_focus(snapshot.focus)
+        writer.add_english(snapshot.english, pairs)
         writer.add_manifest(
             Manifest(
                 id=path.stem,
@@ -101,6 +105,7 @@ def write_generation(
                 selic=tuple(snapshot.selic),
                 calendar=dict(snapshot.calendar),
                 prices=snapshot.prices,
+                translated=tuple(pairs),
             )
         )
 
@@ -113,6 +118,22 @@ def _unchanged(
     return {
         key: parent for key, entry in parent.entries.items() if checksums.get(key) == entry.checksum
     }
+
+
+def _pairs(
+    english: Mapping[int, str],
+    documents: Mapping[DocumentId, Document],
+    reusable: Mapping[DocumentId, Archive],
+) -> dict[int, list[Pair]]:
+    """Only an ata or an English text that changed is aligned again."""
+    pairs = {}
+    for meeting, minutes in sorted(english.items()):
+        key = DocumentId("ata", meeting)
+        if key in reusable and reusable[key].english.get(meeting) == minutes:
+            pairs[meeting] = reusable[key].pairs(meeting)
+        elif key in documents:
+            pairs[meeting] = align(documents[key], minutes)
+    return {meeting: paired for meeting, paired in pairs.items() if paired}
 
 
 def _vectors(

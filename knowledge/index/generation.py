@@ -31,6 +31,7 @@ class Generation:
             self.archive.focus(),
             self.manifest.invented,
             self.manifest.prices,
+            self.archive.pairs,
         )
 
     @property
@@ -57,6 +58,7 @@ class Generation:
             self.archive.focus(),
             self.manifest.invented,
             self.manifest.prices,
+            self.archive.english,
         )
 
 

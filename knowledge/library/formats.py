@@ -14,9 +14,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.documents.blocks import TextBlock, row_text, tidy
 from knowledge.documents.markup import read_html
-from knowledge.documents.pdf import page_texts
 from knowledge.errors import CopomError
 from knowledge.library.lines import unwrap
+from knowledge.sources.pdf import page_texts
 from knowledge.text import fold
 
 MOST_PAGES = 1000

@@ -27,3 +27,18 @@ def read_text(path: Path) -> str:
     if (text := decode(path.read_bytes())) is None:
         raise CopomError(f"{path}: not a text file; save it as UTF-8 text or CSV.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_of_pdf(pdf: bytes) -> str:
+    """Empty if it can't be opened, or is a scan."""
+    from knowledge.sources.pdf import page_texts  # most runs never need PDFium
+
+    return "\n".join("\n".join(page_texts(pdf, every_gap=True) or []).splitlines()).strip()
+
+
+def read_printed(path: Path) -> str:
+    """A PDF's text, or a text file that was taken from one."""
+    text = text_of_pdf(path.read_bytes()) if path.suffix.lower() == ".pdf" else read_text(path)
+    if not text.strip():
+        raise CopomError(f"{path}: it holds no text that can be read.")
+    return text.strip()

@@ -13,12 +13,15 @@ from typing import Any, TypeVar
 from knowledge.errors import CopomError
 from knowledge.progress import Progress, silent
 from knowledge.sources import tables
+from knowledge.sources.files import read_printed
 from knowledge.sources.items import read_document
 from knowledge.sources.meeting_days import reconcile
 from knowledge.sources.series import PRICES, SURVEYS, Survey
 from knowledge.sources.snapshot import (
     ALL_PARTS,
     DOCUMENT_PARTS,
+    DOCUMENTS,
+    ENGLISH,
     DocumentId,
     FocusRow,
     Part,
@@ -33,7 +36,11 @@ Signature = tuple[int, int, int]
 PAGES = "comunicados/pages.csv"
 PUBLIC_SITE = "https://www.bcb.gov.br"
 _PAGE_URL = PUBLIC_SITE + "/controleinflacao/comunicadoscopom/{}"
-_PATTERNS = ("*.csv", "*/*.csv", "atas/[0-9]*", "comunicados/[0-9]*")
+_PATTERNS = (
+    "*.csv",
+    "*/*.csv",
+    *(f"{kind.part}/[0-9]*" for kind in (*DOCUMENTS.values(), ENGLISH)),
+)
 
 
 def read_folder(path: Path) -> Snapshot:
@@ -99,7 +106,22 @@ class FolderSource:
             if document.claimed_meeting == document.id.meeting
         } | {move.meeting: move.date for move in selic if not move.between_meetings}
         calendar = reconcile(calendar, held)
-        return Reading(Snapshot(documents, selic, calendar, focus, self._invented, prices), faults)
+        english = self._english(faults)
+        snapshot = Snapshot(documents, selic, calendar, focus, self._invented, prices, english)
+        return Reading(snapshot, faults)
+
+    def _english(self, faults: dict[Part, str]) -> dict[int, str]:
+        """Of a meeting's two files, the text comes later in order, and so it is the one read."""
+        files = {
+            int(file.stem): file
+            for file in sorted((self.path / ENGLISH.part).glob("[0-9]*"))
+            if file.stem.isdecimal() and file.suffix.lower() in (".pdf", ".txt")
+        }
+        minutes = {}
+        for meeting, file in sorted(files.items()):
+            with _noting(faults, ENGLISH.part):
+                minutes[meeting] = self._cached(read_printed, file)
+        return minutes
 
     def _survey(self, survey: Survey, faults: dict[Part, str]) -> list[FocusRow]:
         reader = partial(tables.read_focus, survey=survey)

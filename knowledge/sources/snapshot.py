@@ -15,9 +15,24 @@ PriceIndex = Literal["ipca", "free", "administered"]
 Prices = Mapping[PriceIndex, Mapping[dt.date, float]]
 """Each index's change in percent, by the first day of the month measured, oldest first."""
 
-Part = Literal["comunicados", "atas", "selic", "calendar", "focus", "ipca_12m", "prices"]
+Part = Literal["comunicados", "atas", "selic", "calendar", "focus", "ipca_12m", "prices", "english"]
 ALL_PARTS: tuple[Part, ...] = get_args(Part)
-DOCUMENT_PARTS: Mapping[DocumentKind, Part] = {"comunicado": "comunicados", "ata": "atas"}
+
+
+class Published(NamedTuple):
+    """A kind of text that the Banco Central publishes for each meeting."""
+
+    part: Part  # its folder too
+    first_meeting: int  # the oldest to fetch; the site's lists may stop short of it
+    listing: str  # the site's list of its PDFs and pages
+
+
+DOCUMENTS: Mapping[DocumentKind, Published] = {
+    "comunicado": Published("comunicados", 46, "comunicadoscopompublicacao"),
+    "ata": Published("atas", 21, "atascopom"),
+}
+DOCUMENT_PARTS = {kind: published.part for kind, published in DOCUMENTS.items()}
+ENGLISH = Published("english", 200, "copomminutes")  # earlier minutes have another layout
 
 
 class DocumentId(NamedTuple):
@@ -68,6 +83,7 @@ class Snapshot:
     focus: Sequence[FocusRow]
     invented: bool = False  # the sample corpus
     prices: Prices = field(default_factory=dict)  # only the indexes that it has
+    english: Mapping[int, str] = field(default_factory=dict)  # the text of each meeting's minutes
 
 
 class Reading(NamedTuple):

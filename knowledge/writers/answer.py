@@ -9,6 +9,7 @@ from knowledge.index.generation import Generation
 from knowledge.questions.parsing import asker_language, parse_question
 from knowledge.questions.question import Basis, Question, Scope
 from knowledge.questions.timeline import UnknownMeetingError
+from knowledge.replies.english import in_english
 from knowledge.reply import Reply, Thread
 from knowledge.sources.snapshot import DocumentId
 from knowledge.tracing import record, stage
@@ -54,7 +55,7 @@ def answer(
     reply = with_freshness(reply, question, tools, today, pending)
     about = [notices.scope_note(scope, corpus, tools.say)] if scope else []
     followed = _followed(scope, reply) if scope else thread
-    return notices.signed(reply, corpus, *about).changed(
+    return in_english(notices.signed(reply, corpus, *about), corpus).changed(
         thread=_remember(followed.model_copy(update={"questions": thread.questions}), text),
         generation=generation.id,
     )

@@ -121,6 +121,8 @@ def test_the_banco_centrals_two_hosts_are_checked_apart(examine):
         assert failures(examine()) == {}
         bcb.fail("html", part="focus")
         assert list(failures(examine())) == ["Focus"]
+        bcb.fail("html", part="prices")
+        assert list(failures(examine())) == ["Focus", "SGS"]
 
 
 def test_a_qdrant_server_must_list_its_collections(examine, tmp_path):

@@ -31,6 +31,7 @@ _PART_OF_PATH = {
     "12Meses": "ipca_12m",
     "olinda": "focus",
     "bcdata.sgs": "prices",
+    "copomminutes": "english",
     "historicotaxasjuros": "selic",
     "calendario": "calendar",
     "comunicados": "comunicados",
@@ -40,6 +41,7 @@ _STATUS = {"down": 503, "error": 500, "busy": 429, "html": 200, "unchanged": 304
 _ERROR_PAGE = (
     b"<!DOCTYPE html><html><body><h1>Servi&ccedil;o indispon&iacute;vel</h1></body></html>"
 )
+_MINUTES = "/content/copom/copomminutes/MINUTES {}.pdf"
 _DAY = dt.timedelta(days=1)
 
 
@@ -67,6 +69,10 @@ class FakeBancoCentral:
         }
         self.focus = {name: load_rows(self.folder, name) for name in ENTITY_SETS}
         self.prices = {code: sgs.load_months(self.folder, code) for code in sgs.FILES}
+        self.english = {
+            int(path.stem): path.read_text(encoding="utf-8")
+            for path in (self.folder / "english").glob("*.txt")
+        }
         self.pages = {
             int(row["meeting"]): row["id"] for row in self._table("comunicados/pages.csv")
         }
@@ -159,6 +165,8 @@ class FakeBancoCentral:
                 return self._publications("ata")[: int(count)]
             case "comunicadoscopompublicacao/ultimas", {"quantidade": count, "filtro": ""}:
                 return self._publications("comunicado")[: int(count)]
+            case "copomminutes/ultimas", {"quantidade": count, "filtro": ""}:
+                return self._minutes()[: int(count)]
             case "historicotaxasjuros", _ if not query:
                 return self._history()
             case "calendario/anual", {"lista": "Reuniões do Copom"}:
@@ -182,8 +190,23 @@ class FakeBancoCentral:
             for meeting, item in self._published(kind).items()
         ]
 
+    def _minutes(self):
+        """They come out with the ata, and their address has spaces."""
+        return [
+            {
+                "DataReferencia": f"{self.calendar[meeting]}T03:00:00Z",
+                "Titulo": f"{meeting}th Copom Minutes",
+                "Url": _MINUTES.format(meeting),
+                "LinkPagina": f"/en/publications/copomminutes/minutes{meeting}",
+            }
+            for meeting in self._published("ata")
+            if meeting in self.english
+        ]
+
     def _pdf(self, path):
         for meeting, item in self._published("ata").items():
+            if path == _MINUTES.format(meeting) and self.english.get(meeting) is not None:
+                return pdf_of(self.english[meeting])
             if path == unquote(urlsplit(item.get("urlPdfAta") or "").path):
                 file = self.folder / "atas" / f"{meeting:03}.pdf"
                 if file.exists():

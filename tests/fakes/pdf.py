@@ -33,4 +33,6 @@ def pdf_of(text):
         body += f"{number} 0 obj\n{content}\nendobj\n"
     size = len(objects) + 1
     trailer = f"trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
-    return f"{body}xref\n0 {size}\n0000000000 65535 f \n{offsets}{trailer}".encode("cp1252")
+    return f"{body}xref\n0 {size}\n0000000000 65535 f \n{offsets}{trailer}".encode(
+        "cp1252", "replace"
+    )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from jobs.gate.surveys import check_surveys
-from jobs.gate.tables import Tables, check_prices, check_tables
+from jobs.gate.tables import Tables, check_english, check_prices, check_tables
 from knowledge.facts.corpus import Corpus
 from knowledge.sources.bcb.focus import thin
 from knowledge.sources.snapshot import FocusRow, Reading, SelicMove
@@ -162,3 +162,18 @@ def test_a_live_calendar_or_history_that_was_wrong_can_be_put_right(check, sampl
     )
     assert check(sample_snapshot, was=wrong)[1] == {}
     assert "meeting 3 moved" in check(wrong)[1]["calendar"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "problem"),
+    [
+        (lambda minutes: minutes[5], "say that they are 5's"),
+        (lambda minutes: minutes[6][:900], "lack numbered paragraphs"),
+        (lambda minutes: "Service unavailable", "lack numbered paragraphs"),
+    ],
+)
+def test_bad_english_minutes_replace_nothing_and_hold_no_others(sample_snapshot, spoil, problem):
+    minutes = sample_snapshot.english
+    sound, found = check_english({5: minutes[5], 6: spoil(minutes)}, {6: minutes[6]})
+    assert sound == minutes
+    assert problem in found

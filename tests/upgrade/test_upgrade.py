@@ -89,3 +89,14 @@ def test_the_owed_digest_is_posted_and_the_posted_one_is_not_repeated(old):
     assert [post["channel"] for post in digests] == [CHANNEL, PRIVATE]
     assert all("8,50%" in shown_text(post) for post in digests)
     assert not any("Atualizado" in shown_text(post) for post in digests)
+
+
+def test_the_mirror_gains_the_series_the_dispersion_and_the_english(old):
+    old.bcb.recover()
+    services = old.start()
+    assert services.reindexer.run(by_operator=True).faults == ()
+    corpus = services.desk.generation().corpus
+    assert len(corpus.prices["administered"]) == 32
+    assert corpus.focus.newest("IPCA", "12m").median == 3.61
+    assert corpus.focus.newest("Selic", "R2/2031").mean == 9.21
+    assert corpus.english_sentences(5)

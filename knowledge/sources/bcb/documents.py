@@ -3,8 +3,9 @@
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -16,14 +17,12 @@ from knowledge.sources.bcb.files import write, write_csv
 from knowledge.sources.bcb.service import Service, ServiceError
 from knowledge.sources.folder import PAGES, PUBLIC_SITE
 from knowledge.sources.items import Day, Item
-from knowledge.sources.snapshot import DOCUMENT_PARTS, RawDocument
+from knowledge.sources.snapshot import DOCUMENT_PARTS, DOCUMENTS, Published, RawDocument
 from knowledge.sources.tables import PAGE_COLUMNS
 
 log = logging.getLogger(__name__)
 
 SITE = "api/servico/sitebcb"
-# The lists may stop short of these, while the details go back to them.
-_FIRST_MEETING: Mapping[DocumentKind, int] = {"ata": 21, "comunicado": 46}
 _EVERY = 1000
 _RECENT = 3
 _FAILURES_IN_A_ROW = 3
@@ -39,14 +38,15 @@ class _Details(BaseModel):
     conteudo: list[Item]  # empty for a document that isn't published
 
 
-class _Publication(BaseModel):
+class Publication(BaseModel):
     day: Day = Field(validation_alias="DataReferencia")
+    title: str | None = Field(None, validation_alias="Titulo")
     file: str | None = Field(None, validation_alias="Url")
     page: str | None = Field(None, validation_alias="LinkPagina")
 
 
 class _Publications(BaseModel):
-    conteudo: list[_Publication]
+    conteudo: list[Publication]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Shelf:
     def sweep(self, progress: Progress) -> None:
         """Fetch every missing document, newest first, and the recent ones again for corrections."""
         listed = self._list(_EVERY)
-        meetings = range(max(listed), min(*listed, _FIRST_MEETING[self.kind]) - 1, -1)
+        meetings = range(max(listed), min(*listed, DOCUMENTS[self.kind].first_meeting) - 1, -1)
         recent = meetings[:_RECENT]
         wanted = [m for m in meetings if m in recent or m not in self.on_file]
         self._fetch_all(wanted, listed, progress)
@@ -80,22 +80,7 @@ class Shelf:
         return {item.meeting: item for item in items}
 
     def _fetch_all(self, meetings: list[int], listed: dict[int, Item], progress: Progress) -> None:
-        """Go on past a bad document, but give up on a service that is down."""
-        failures: list[str] = []
-        in_a_row = 0
-        for done, meeting in enumerate(meetings, start=1):
-            try:
-                self._fetch(meeting, listed)
-                in_a_row = 0
-            except ServiceError as error:
-                failures.append(f"{self.kind} {meeting}: {error}")
-                in_a_row += 1
-                if in_a_row == _FAILURES_IN_A_ROW:
-                    break
-            if len(meetings) > _RECENT:
-                progress(f"Fetching {DOCUMENT_PARTS[self.kind]}", done, len(meetings))
-        if failures:
-            raise ServiceError(failures[0])
+        fetch_each(self.kind, meetings, partial(self._fetch, listed=listed), progress)
 
     def _fetch(self, meeting: int, listed: dict[int, Item]) -> None:
         item = self._details(meeting, listed.get(meeting))
@@ -123,7 +108,7 @@ class Shelf:
             # One public client reports this status for the atas that exist only as a PDF.
             only_pdf = self.kind == "ata" and error.status == HTTPStatus.INTERNAL_SERVER_ERROR
             if only_pdf and listed and meeting not in self.on_file:
-                for publication in self._publications("atascopom"):
+                for publication in publications(self.site, DOCUMENTS["ata"]):
                     if publication.day == listed.date and publication.file:
                         url = f"{PUBLIC_SITE}{publication.file}"
                         return listed.model_copy(update={"pdf_url": url})
@@ -136,22 +121,44 @@ class Shelf:
         if newest and newest.page_url:
             return
         try:
-            publications = self._publications("comunicadoscopompublicacao")
+            found = publications(self.site, DOCUMENTS["comunicado"])
         except ServiceError as error:
             log.info("No page ids for the comunicados: %s", error)
             return
         meeting_on = {item.date: meeting for meeting, item in listed.items()}
         pages = {
             meeting_on[publication.day]: page[1]
-            for publication in publications
+            for publication in found
             if publication.day in meeting_on and (page := _PAGE_ID.search(publication.page or ""))
         }
         if len(pages) > sum(bool(document.page_url) for document in self.on_file.values()):
             write_csv(self.mirror / PAGES, PAGE_COLUMNS, sorted(pages.items()))
 
-    def _publications(self, name: str) -> list[_Publication]:
-        query = {"quantidade": _EVERY, "filtro": ""}
-        return self.site.json(f"{SITE}/{name}/ultimas", query, _Publications).conteudo
+
+def publications(site: Service, published: Published) -> list[Publication]:
+    query = {"quantidade": _EVERY, "filtro": ""}
+    return site.json(f"{SITE}/{published.listing}/ultimas", query, _Publications).conteudo
+
+
+def fetch_each(
+    name: str, meetings: list[int], fetch: Callable[[int], None], progress: Progress
+) -> None:
+    """Go on past a bad document, but give up on a service that is down."""
+    failures: list[str] = []
+    in_a_row = 0
+    for done, meeting in enumerate(meetings, start=1):
+        try:
+            fetch(meeting)
+            in_a_row = 0
+        except ServiceError as error:
+            failures.append(f"{name} {meeting}: {error}")
+            in_a_row += 1
+            if in_a_row == _FAILURES_IN_A_ROW:
+                break
+        if len(meetings) > _RECENT:
+            progress(f"Fetching {name.removesuffix('s')}s", done, len(meetings))
+    if failures:
+        raise ServiceError(failures[0])
 
 
 def _length(html: str | None) -> int:

@@ -9,6 +9,7 @@ from knowledge.errors import CopomError
 from knowledge.progress import Progress, silent
 from knowledge.reply import DocumentKind
 from knowledge.sources.bcb.documents import Shelf
+from knowledge.sources.bcb.english import fetch_english
 from knowledge.sources.bcb.files import write
 from knowledge.sources.bcb.focus import fetch_focus
 from knowledge.sources.bcb.meetings import fetch_calendar, fetch_selic
@@ -93,6 +94,8 @@ class Mirror:
             fetch_selic(service, self._path, on_file)
         elif part == "calendar":
             fetch_calendar(service, self._path, on_file)
+        elif part == "english":
+            fetch_english(service, self._path, on_file.english, progress)
         elif part == "prices":
             fetch_prices(service, self._path, on_file)
         else:
@@ -101,7 +104,7 @@ class Mirror:
                 fetch_focus(service, survey, self._path / survey.file, rows, progress)
 
     def _prepare(self) -> None:
-        for folder in (*_KINDS, "focus", "series"):
+        for folder in (*_KINDS, "english", "focus", "series"):
             (self._path / folder).mkdir(parents=True, exist_ok=True)
         marker = self._path / "format"
         with FileLock(self._path / ".format.lock"):

@@ -28,15 +28,11 @@ class _Months(RootModel[list[_Month]]):
     pass
 
 
-def series_path(code: int) -> str:
-    return f"dados/serie/bcdata.sgs.{code}/dados"
-
-
 def fetch_prices(sgs: Service, mirror: Path, on_file: Snapshot) -> None:
     """Each whole history: it is small, and old months are sometimes revised."""
     years = range(_FIRST_YEAR, max(on_file.calendar.values()).year + 1, _YEARS_A_REQUEST)
     for index, series in PRICES.items():
-        months = {m.month: m.change for year in years for m in _window(sgs, series.code, year)}
+        months = {m.month: m.change for year in years for m in decade(sgs, series.code, year)}
         # One may go, as a month that was put out by mistake would.
         if len(lost := on_file.prices.get(index, {}).keys() - months.keys()) > 1:
             raise ServiceError(f"series {series.code} lost {len(lost)} months, from {min(lost)}")
@@ -44,11 +40,12 @@ def fetch_prices(sgs: Service, mirror: Path, on_file: Snapshot) -> None:
             write_csv(mirror / series.file, PRICE_COLUMNS, sorted(months.items()))
 
 
-def _window(sgs: Service, code: int, year: int) -> list[_Month]:
+def decade(sgs: Service, code: int, year: int) -> list[_Month]:
+    """A series' months in the ten years from `year`."""
     last = year + _YEARS_A_REQUEST - 1
     query = {"formato": "json", "dataInicial": f"01/01/{year}", "dataFinal": f"31/12/{last}"}
     try:
-        return sgs.json(series_path(code), query, _Months).root
+        return sgs.json(f"dados/serie/bcdata.sgs.{code}/dados", query, _Months).root
     except ServiceError as error:
         if error.status == HTTPStatus.NOT_FOUND:  # its word for dates with no figures
             return []

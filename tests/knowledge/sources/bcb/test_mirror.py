@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 import socket
 from dataclasses import replace
 
@@ -17,7 +18,9 @@ BAD_REPLIES = ["down", "error", "busy", "html", "empty", "unchanged", "cut"]
 
 
 def comparable(snapshot):
-    return replace(snapshot, focus=sorted(snapshot.focus))
+    """The English went through a PDF, which keeps no blank line and not every character."""
+    english = {m: re.findall("[a-z0-9]+", text) for m, text in snapshot.english.items()}
+    return replace(snapshot, focus=sorted(snapshot.focus), english=english)
 
 
 def details(bcb):
@@ -36,6 +39,7 @@ def test_the_mirror_equals_the_folder_that_is_served(mirror, folder):
 
 def test_the_mirror_equals_the_real_folder(real_folder, real_snapshot, open_mirror):
     with FakeBancoCentral(real_folder) as bcb:
+        bcb.english = english = {271: real_snapshot.english[271]}
         mirror = open_mirror(bcb)
         assert mirror.refresh() == {}
     fetched = mirror.read().snapshot
@@ -45,7 +49,7 @@ def test_the_mirror_equals_the_real_folder(real_folder, real_snapshot, open_mirr
     weekly = thin(row for row in real_snapshot.focus if row.reference == "12m")
     surveys = [row for row in real_snapshot.focus if row.reference != "12m"] + weekly
     assert comparable(replace(fetched, documents=fetched.documents | texts)) == comparable(
-        replace(real_snapshot, focus=surveys)
+        replace(real_snapshot, focus=surveys, english=english)
     )
     for key in pdfs:
         from_pdf, from_text = parse_document(pdfs[key]), parse_document(texts[key])
@@ -58,7 +62,7 @@ def test_an_unchanged_service_costs_few_requests_and_changes_no_file(bcb, mirror
     bcb.requests.clear()
     assert mirror.refresh() == {}
     assert details(bcb) == [6, 5, 4, 6, 5, 4]
-    assert len(bcb.requests) == 27
+    assert len(bcb.requests) == 29
     assert mirror.fingerprint() == fingerprint
 
 
@@ -116,7 +120,9 @@ def test_another_meetings_document_is_not_filed(bcb, mirror):
     assert ("ata", 3) not in mirror.read().snapshot.documents
 
 
-@pytest.mark.parametrize("part", ["atas", "selic", "calendar", "focus", "ipca_12m", "prices"])
+@pytest.mark.parametrize(
+    "part", ["atas", "selic", "calendar", "focus", "ipca_12m", "prices", "english"]
+)
 def test_a_part_that_is_down_holds_no_other_back(bcb, mirror, part):
     bcb.withhold(6)
     mirror.refresh()
@@ -209,7 +215,7 @@ def test_an_ata_whose_pdf_is_bad_is_not_filed(bcb, mirror, mode):
 
 
 def test_a_comunicado_gets_its_page_where_the_site_names_it(bcb, mirror):
-    bcb.fail("down", path="ultimas")
+    bcb.fail("down", path="publicacao/ultimas")
     assert mirror.refresh() == {}
     bcb.recover()
     bcb.pages[6] = "4321"

@@ -7,24 +7,29 @@ import pypdfium2
 
 _PDFIUM = threading.Lock()  # it isn't thread-safe, even across documents
 _AFTER_CRASE = re.compile(r"(?:(?<=\bà)|(?<=\bàs))(?=\w)")
+_BETWEEN_LETTERS = re.compile(r"(?<=[a-z,–])(?=[a-z])")
 _NUMBER_END = re.compile(r"[0-9](?![0-9]{2}|[0-9]?[.,][0-9])")
 _SMALL = 0.8  # a mark's height, as a share of the line's
 _NARROWEST_SPACE = 0.07  # as a share of the line's height
 
 
-def page_texts(pdf: bytes, *, marks_raised: bool = False) -> list[str] | None:
+def page_texts(
+    pdf: bytes, *, marks_raised: bool = False, every_gap: bool = False
+) -> list[str] | None:
     """None when the bytes are not a PDF that can be opened.
 
     `marks_raised` keeps footnote marks as "²", or they would turn "5,30" into "5,302".
+    `every_gap` looks for a lost space between any two letters, which is slow.
     """
+    gaps = _BETWEEN_LETTERS if every_gap else _AFTER_CRASE
     try:
         with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
-            return [_text_of(page.get_textpage(), marks_raised) for page in document]
+            return [_text_of(page.get_textpage(), marks_raised, gaps) for page in document]
     except pypdfium2.PdfiumError:
         return None
 
 
-def _text_of(page: pypdfium2.PdfTextPage, marks_raised: bool) -> str:
+def _text_of(page: pypdfium2.PdfTextPage, marks_raised: bool, gaps: re.Pattern[str]) -> str:
     def space_if_apart(place: re.Match[str]) -> str:
         _, bottom, right, top = page.get_charbox(place.start() - 1, loose=True)
         left = page.get_charbox(place.start(), loose=True)[0]
@@ -41,7 +46,7 @@ def _text_of(page: pypdfium2.PdfTextPage, marks_raised: bool) -> str:
     text = page.get_text_range()
     if marks_raised:
         text = _NUMBER_END.sub(raised_if_so, text)
-    # On a tight line PDFium misses the space after "à" and "às", though the page shows it.
-    text = _AFTER_CRASE.sub(space_if_apart, text)
+    # On a tight line PDFium misses a space, as after "à" and "às", though the page shows it.
+    text = gaps.sub(space_if_apart, text)
     # It also joins a line that ends in a hyphen to the next, with U+FFFE for the hyphen.
     return text.replace("\ufffe", "-")

@@ -50,6 +50,10 @@ class Plot:
     dots: list[Dot] = field(default_factory=list)
     bars: list[Bar] = field(default_factory=list)
 
+    @property
+    def crowded(self) -> bool:
+        return sum(len(tick.label) + 2 for tick in self.x_ticks) > _CHARS_ACROSS
+
 
 class Scale:
     """A vertical axis between round numbers that enclose the values."""
@@ -71,10 +75,10 @@ class Scale:
 
 
 def thinned(ticks: Iterable[Tick]) -> list[Tick]:
-    """As many as fit across a phone, the last among them."""
+    """The last, and so many others that every second one fits across a phone."""
     every = list(ticks)
     longest = max((len(tick.label) for tick in every), default=0)
-    fitting = min(_MOST_LABELS, max(1, _CHARS_ACROSS // (longest + 2)))
+    fitting = min(_MOST_LABELS, 2 * max(1, _CHARS_ACROSS // (longest + 2)))
     return every[:: -(math.ceil(len(every) / fitting) or 1)][::-1]
 
 

@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _BATCH = 256
 _TIMEOUT_SECONDS = 120  # on a busy server, making a collection outlasts the client's own 5
+_QUERY_SECONDS = 10
 _GLANCE_SECONDS = 3  # for the alias, on which every question waits
 _ALIAS_FRESH_SECONDS = 2
 _OUTAGE_PAUSE_SECONDS = 30
@@ -57,6 +58,7 @@ class Store:
         self._note = folder.with_name("last-alias")
         self._lock = threading.RLock()
         self._client: QdrantClient | None = None
+        self._glance: QdrantClient | None = None  # the same, with less patience
         self._glancing = threading.Lock()
         self._last_seen: str | None = None  # a server's alias
         self._next_glance = 0.0
@@ -148,6 +150,7 @@ class Store:
                 query=models.RrfQuery(rrf=models.Rrf(k=_RRF_K)),
                 limit=limit,
                 with_payload=False,
+                timeout=_QUERY_SECONDS,
             )
         # A server leaves the order of equal scores to chance.
         ranked = sorted(((point.score, int(str(point.id))) for point in found.points), reverse=True)
@@ -168,9 +171,9 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            if self._client is not None:
-                self._client.close()
-                self._client = None
+            for client in filter(None, (self._client, self._glance)):
+                client.close()
+            self._client = self._glance = None
 
     def _alias_on_server(self) -> str | None:
         """While the server is down, the alias as last seen: only a wide search needs the server.
@@ -181,8 +184,9 @@ class Store:
             if time.monotonic() < self._next_glance:
                 return self._last_seen
             try:
-                glance = connect(str(self._url), self._api_key, _GLANCE_SECONDS)
-                with self._failing_plainly(), closing(glance):
+                glance = self._glance or connect(str(self._url), self._api_key, _GLANCE_SECONDS)
+                self._glance = glance
+                with self._failing_plainly():
                     aliases = {
                         a.alias_name: a.collection_name for a in glance.get_aliases().aliases
                     }

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from bot.web.service import BuildStatus
 from knowledge.facts.corpus import Corpus
+from knowledge.reply import Chart, Reply, Series
 from knowledge.sources.snapshot import DocumentId
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "locale": "pt-BR"}
@@ -95,6 +97,20 @@ def test_the_reader_links_a_footnote_and_dates_each_sentence(client, desk, page,
     expect(page.locator(":target")).to_contain_text("Valor inventado")
     page.get_by_role("link", name="Desde quando").click()
     expect(page.locator(".age").first).to_have_text("redação nova")
+
+
+def test_a_charts_labels_never_run_together_on_a_phone(client, desk, page):
+    names = [f"Copom {number}" for number in range(281, 289)]
+    series = (Series(name="Focus", values=range(8)),)
+    chart = Chart(shape="line", title="Selic", categories=names, series=series)
+    desk.ask = lambda text, **_: Reply(blocks=(chart,))
+    page.goto(str(client.base_url))
+    ask(page, "próxima")
+    labels = page.locator("text:visible", has_text="Copom")
+    expect(labels.last).to_have_text("Copom 288")
+    boxes = [label.bounding_box() for label in labels.all()]
+    assert len(boxes) > 1
+    assert all(left["x"] + left["width"] < right["x"] for left, right in pairwise(boxes))
 
 
 def test_any_two_documents_can_be_compared(client, page):

@@ -23,6 +23,7 @@ from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.library.library import SAMPLE, Library
+from knowledge.replies.flash import Chooser
 from knowledge.reply import Citation
 from knowledge.sources.source import Source, open_source
 from knowledge.writers.answer import Writer
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from knowledge.writers.claude.writer import ClaudeWriter
 
 JUDGE_SAMPLES = 3
+_SPEND = "spend.sqlite3"
 
 
 @dataclass(frozen=True)
@@ -142,8 +144,18 @@ def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":
         user_questions_per_minute=settings.user_questions_per_minute,
         daily_budget_usd=settings.daily_budget_usd,
     )
-    writer = ClaudeWriter(client, settings.model, limits, settings.data_dir / "spend.sqlite3")
+    writer = ClaudeWriter(client, settings.model, limits, settings.data_dir / _SPEND)
     return stack.enter_context(closing(writer))
+
+
+def _chooser(settings: Settings, stack: ExitStack) -> Chooser | None:
+    if (client := anthropic_client(settings)) is None:
+        return None
+    from knowledge.writers.claude.flash import ClaudeChooser
+
+    spend = settings.data_dir / _SPEND
+    chooser = ClaudeChooser(client, settings.model, spend, settings.daily_budget_usd)
+    return stack.enter_context(closing(chooser))
 
 
 def _notices(
@@ -166,7 +178,8 @@ def _notices(
         operators=[settings.operators_channel] if settings.operators_channel else [],
     )
     stack.callback(outbox.close)
-    digests = Digests(folder / "digests.sqlite3", outbox, clock, link=link)
+    choose = _chooser(settings, stack) if settings.digest_channels else None
+    digests = Digests(folder / "digests.sqlite3", outbox, clock, link=link, choose=choose)
     stack.callback(digests.close)
     return Notices(outbox, digests, settings.post_preview, settings.post_focus_note)
 

@@ -11,9 +11,8 @@ from jobs.timetable import at, released
 from knowledge.clock import sao_paulo
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
-from knowledge.replies.changes import describe_changes
-from knowledge.replies.comparison import previous_document
-from knowledge.replies.digest import describe_digest
+from knowledge.replies.digest import digest_post
+from knowledge.replies.flash import Chooser
 from knowledge.replies.notes import describe_focus_note, describe_preview
 from knowledge.reply import (
     Block,
@@ -61,12 +60,14 @@ class Digests:
         *,
         language: Language = "pt",
         link: Callable[[Citation], str] | None = None,
+        choose: Chooser | None = None,
     ) -> None:
         self._database = Database(path, _MIGRATIONS)
         self._outbox = outbox
         self._clock = clock
         self._say = Wording("digest", language)
         self._link = link
+        self._choose = choose
 
     def announce(self, corpus: Corpus) -> None:
         """Post the documents that are news, and update the posts that are out of date.
@@ -148,19 +149,14 @@ class Digests:
         self._show(document, digest.model_copy(update={"messages": (post, *thread, *surplus)}))
 
     def _composed(self, corpus: Corpus, document: DocumentId, expires: dt.datetime) -> _Digest:
-        language = self._say.language
-        post = self._finished(corpus, describe_digest(corpus, document, language))
-        thread: list[Reply] = []
-        if previous := previous_document(corpus, document):
-            redline = describe_changes(corpus, previous, document, language, full=True)
-            parts = (redline.changed(blocks=blocks) for blocks in _split(redline.blocks))
-            thread = [self._finished(corpus, part) for part in parts]
+        flash, *thread = digest_post(corpus, document, self._say.language, self._choose)
+        parts = (reply.changed(blocks=part) for reply in thread for part in _split(reply.blocks))
         return _Digest(
             state="posted",
             fingerprint=_fingerprint(corpus.documents[document]),
             decision=_decision(corpus, document),
             expires=expires,
-            messages=(post, *thread),
+            messages=tuple(self._finished(corpus, reply) for reply in (flash, *parts)),
         )
 
     def _finished(self, corpus: Corpus, reply: Reply) -> Reply:
@@ -230,12 +226,13 @@ def _struck(block: Block) -> Block:
 
 
 def _split(blocks: Sequence[Block]) -> Iterator[tuple[Block, ...]]:
-    """Consecutive blocks, a message's worth at a time."""
+    """Consecutive blocks, a message's worth at a time. A heading stays with what follows."""
     part: list[Block] = []
     for block in blocks:
         length = sum(len(plain_text(each)) for each in (*part, block))
         if part and (length > _MESSAGE_LENGTH or len(part) == _MESSAGE_BLOCKS):
+            heading = [part.pop()] if len(part) > 1 and not part[-1].citations else []
             yield tuple(part)
-            part = []
+            part = heading
         part.append(block)
     yield tuple(part)

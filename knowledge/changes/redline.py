@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import LCSseq
@@ -57,7 +57,8 @@ class Change:
         return frozenset(content_words(text_in(self.runs, style)))
 
 
-def redline(old: Document, new: Document) -> list[Change]:
+@lru_cache(maxsize=4)  # a digest reads the same one for its flash and for its thread
+def redline(old: Document, new: Document) -> Sequence[Change]:
     """Every sentence of both, in the new one's order; a dropped one follows its old neighbour.
 
     Tables are left out: their columns roll, so they are compared period by period.
@@ -89,7 +90,7 @@ def redline(old: Document, new: Document) -> list[Change]:
         else:
             changes.append(Change("added", passage))
         changes += dropped_after[j]
-    return changes
+    return tuple(changes)
 
 
 def prose(document: Document) -> list[Passage]:

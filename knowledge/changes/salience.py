@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from knowledge.changes.redline import Change
-from knowledge.changes.words import signals, text_in
+from knowledge.changes.words import content_words, signals, text_in
 from knowledge.documents.model import Passage
-from knowledge.index.terms import stem
+from knowledge.index.terms import stem, words
 from knowledge.search.roles import roles_of
 from knowledge.text import fold
 
@@ -42,23 +42,30 @@ def substance(change: Change) -> float:
         return _DROPPED
     if is_cosmetic(change):
         return _COSMETIC
-    words = [word for word in change.entered | change.left if word[0].isalpha()]
-    return min(1, _ONE_WORD + _EACH_WORD * max(len(words) - 1, 0))
+    changed = sum(word[0].isalpha() for word in change.entered | change.left)
+    return min(1, _ONE_WORD + _EACH_WORD * max(changed - 1, 0))
 
 
 def is_cosmetic(change: Change) -> bool:
-    """Only an accent, a mark, an inflection or a linking verb changed.
+    """Only an accent, a mark, an inflection or a verb that says nothing changed.
 
-    In guidance an inflection is the signal: "próximas reuniões" became "próxima reunião".
+    In guidance the smallest word is the signal: "avalia se" became "avalia que", and "próximas
+    reuniões" became "próxima reunião".
     """
     if change.kind != "reworded":
         return False
-    root = str if topic_of(change) == "guidance" else stem
-    entered, left = (
-        {root(word.replace("-", "")) for word in words if not signals("light_verbs").match(word)}
-        for words in (change.entered, change.left)
-    )
-    return entered == left
+    gist = _wording if topic_of(change) == "guidance" else _stems
+    return gist(text_in(change.runs, "added")) == gist(text_in(change.runs, "dropped"))
+
+
+def _wording(text: str) -> list[str]:
+    return [word for word in words(text) if not signals("reporting_verbs").match(word)]
+
+
+def _stems(text: str) -> set[str]:
+    idle = signals("reporting_verbs"), signals("linking_verbs")
+    telling = (word for word in content_words(text) if not any(verbs.match(word) for verbs in idle))
+    return {stem(word.replace("-", "")) if word[0].isalpha() else word for word in telling}
 
 
 def salience(change: Change) -> float:
@@ -87,7 +94,7 @@ def _watch_bonus(change: Change) -> float:
 
 def _topic(passage: Passage) -> Topic:
     roles, text = roles_of(passage), fold(passage.text)
-    voters = "vote" in roles and "decision" not in roles
+    voters = "vote" in roles and "decision" not in roles and not signals("camp").search(text)
     opens = signals("agenda").search(text) and not signals("closely_watched").search(text)
     if voters or opens or "formula" in roles or passage.paragraph.role == "footnote":
         return "routine"

@@ -17,8 +17,8 @@ _SHORTEST_GAP = 100  # a shorter stretch between commas may be the very object o
 _Clause = list[Run]
 
 
-def shortened(runs: Sequence[Run]) -> tuple[Run, ...]:
-    if _length(runs) <= _LONGEST_WHOLE:
+def shortened(runs: Sequence[Run], longest_whole: int = _LONGEST_WHOLE) -> tuple[Run, ...]:
+    if _length(runs) <= longest_whole:
         return tuple(runs)
     clauses = _clauses(runs)
     shown: list[Run] = []

@@ -7,11 +7,13 @@ from itertools import islice
 from knowledge.changes.redline import Change, distinct
 from knowledge.changes.salience import ranked, topic_of
 from knowledge.changes.subjects import Relevance, about_subject
+from knowledge.changes.themes import Theme, themes, themes_of
+from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.replies.comparison import Comparison
 from knowledge.replies.composing import abstained
 from knowledge.replies.revisions import facts_as_of, revision_lines
-from knowledge.reply import Block, Language, Line, Reply, bold, line, note, plain_text
+from knowledge.reply import Block, Language, Line, Quote, Reply, bold, line, note, plain_text
 from knowledge.sources.snapshot import DocumentId
 from knowledge.wording import Wording
 
@@ -29,7 +31,7 @@ def describe_changes(
     relevance: Relevance | None = None,
     full: bool = False,
 ) -> Reply:
-    """What changed from `old` to `new`. `full` gives every change, whole and in reading order."""
+    """What changed from `old` to `new`. `full` gives every change, whole and by theme."""
     say = Wording("changes", language)
     for wanted in (new, old):
         if wanted not in corpus.documents:
@@ -43,7 +45,8 @@ def describe_changes(
     if not changed:
         body = _fitted(comparison, ranked(comparison.changes)[:_MOST_KEPT], beside=[heading])
     elif full:
-        body = [*_revisions(comparison), *_by_section(comparison, changed)]
+        body = by_theme(((c.passage, comparison.quoted(c, whole=True)) for c in changed), language)
+        body = [*_revisions(comparison), *body]
     else:
         revisions = _revisions(comparison)
         body = _fitted(comparison, ranked(changed), beside=[heading, *revisions], then=revisions)
@@ -114,14 +117,13 @@ def _fitted(
     return [*blocks, *then, *closing]
 
 
-def _by_section(comparison: Comparison, changes: Sequence[Change]) -> list[Block]:
-    """Under the new document's headings: a dropped sentence stays with its old neighbour."""
+def by_theme(quotes: Iterable[tuple[Passage, Quote]], language: Language) -> list[Block]:
+    """Each quote under its passage's main theme, in the themes' own order."""
+    groups: dict[Theme | None, list[Block]] = {theme: [] for theme in (*themes().values(), None)}
+    for passage, quote in quotes:
+        groups[next(iter(themes_of(passage)), None)].append(quote)
     blocks: list[Block] = []
-    section = ""
-    for change in changes:
-        paragraph = change.passage.paragraph
-        if change.kind != "dropped" and paragraph.section not in ("", section):
-            section = paragraph.section
-            blocks.append(line(bold(section)))
-        blocks.append(comparison.quoted(change, whole=True))
+    for theme, group in groups.items():
+        name = theme.names[language] if theme else Wording("changes", language)("no_theme")
+        blocks += [line(bold(name[0].upper() + name[1:])), *group] if group else []
     return blocks

@@ -5,7 +5,7 @@ from functools import cached_property
 from knowledge.changes.redline import Change, Precedents, redline
 from knowledge.changes.shortening import shortened
 from knowledge.documents.citations import SHORTEST_QUOTE, cite
-from knowledge.documents.model import Document, Passage
+from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import Citation, Language, Quote, Run
 from knowledge.sources.snapshot import DocumentId
@@ -29,22 +29,17 @@ class Comparison:
 
     def quoted(self, change: Change, *, whole: bool = False) -> Quote:
         """The change after its verb, and where the same was or is said."""
-        return quote_change(change, f"{self.say(change.kind)}{self._echo(change)}:", whole=whole)
+        return quote_change(change, f"{self.say(change.kind)}{self.echo(change)}:", whole=whole)
 
-    def paraphrase(self, change: Change) -> Passage | None:
-        """Where the other side says much the same as a sentence that entered or left."""
-        if change.before:
-            return None
-        other_side = self._old_meeting if change.kind == "added" else self._new_text
-        return other_side.paraphrase(change.passage)
-
-    def _echo(self, change: Change) -> str:
+    def echo(self, change: Change) -> str:
+        """A remark, if the other side has the words that entered, or much the same sentence."""
         # An added sentence may repeat a clause of an old one that is paired with another.
         earlier = self._old_meeting if change.kind == "added" else self._old_sibling
         near = earlier.nearest(change.passage) if change.entered else None
         if near and near.before and not near.entered & change.entered:
             return self.say("already_in", tag=cite(near.before).tag)
-        similar = self.paraphrase(change)
+        other_side = self._old_meeting if change.kind == "added" else self._new_text
+        similar = None if change.before else other_side.paraphrase(change.passage)
         return self.say("close_to", tag=cite(similar).tag) if similar else ""
 
     @cached_property
@@ -60,10 +55,13 @@ class Comparison:
         return Precedents(self._siblings())
 
     def _siblings(self) -> list[Document]:
-        """The old meeting's other document, if it came out before the new one."""
+        """The two meetings' other documents, where they came out before the new one."""
         if self.old.meeting >= self.new.meeting:
             return []
-        return [d for d in self.corpus.documents_of(self.old.meeting) if d.id != self.old.id]
+        earlier = self.corpus.documents_of(self.old.meeting)
+        if self.new.kind == "ata":
+            earlier += filter(None, [self.corpus.document("comunicado", self.new.meeting)])
+        return [document for document in earlier if document.id != self.old.id]
 
 
 def quote_change(change: Change, lead: str = "", *, whole: bool = False) -> Quote:

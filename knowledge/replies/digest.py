@@ -1,63 +1,122 @@
-"""The digest of a comunicado or an ata: computed without a model, each line with its source."""
+"""The digest of a comunicado or an ata: its flash, the other figures, and more points by theme."""
 
+from collections.abc import Sequence
+
+from knowledge.changes.context import antecedent
+from knowledge.changes.points import pick
+from knowledge.changes.redline import Change
+from knowledge.changes.salience import is_cosmetic
 from knowledge.documents.citations import cite
 from knowledge.documents.model import Document
+from knowledge.facts.citations import cite_selic
 from knowledge.facts.corpus import Corpus
+from knowledge.facts.history import decisions, runs, steps, total_bp
 from knowledge.facts.model import figure_for
 from knowledge.replies.agenda import next_dates
-from knowledge.replies.comparison import previous_document
+from knowledge.replies.changes import by_theme, describe_changes
+from knowledge.replies.comparison import Comparison
 from knowledge.replies.composing import abstained
 from knowledge.replies.decision import decision_lines
-from knowledge.replies.gap import expectation_line
-from knowledge.replies.highlights import ata_highlights, comunicado_highlights
-from knowledge.replies.rates import streak_line
+from knowledge.replies.flash import Chooser, Flash, points_of
 from knowledge.replies.revisions import facts_as_of, facts_in, revision_lines
-from knowledge.reply import Block, Language, Line, Reply, Thread, bold, line
+from knowledge.reply import Block, Language, Line, Reply, line
+from knowledge.search.roles import roles_of
 from knowledge.sources.snapshot import DocumentId
 from knowledge.wording import Wording
 
+_FURTHER_POINTS = 5
+_WATCHED_ROLES = ("upside_risk", "downside_risk", "fiscal")
+_MOVES = {1: "hike", -1: "cut", 0: "hold"}
+
+
+def describe_flash(corpus: Corpus, document: DocumentId, language: Language) -> Reply:
+    if document not in corpus.documents:
+        return _absent(document, language)
+    return _flash(corpus, document, language).reply
+
 
 def describe_digest(corpus: Corpus, document: DocumentId, language: Language) -> Reply:
+    if document not in corpus.documents:
+        return _absent(document, language)
+    flash = _flash(corpus, document, language)
+    return flash.reply.followed_by(*_rest(flash))
+
+
+def digest_post(
+    corpus: Corpus, document: DocumentId, language: Language, choose: Chooser | None = None
+) -> list[Reply]:
+    """For a channel: the flash, and for its thread the rest of the digest and the full redline."""
+    flash = _flash(corpus, document, language)
+    flash = flash.chosen_by(choose) if choose else flash
+    thread = [Reply(blocks=tuple(_rest(flash)), language=language)]
+    if flash.comparison:
+        redline = describe_changes(corpus, flash.comparison.old.id, document, language, full=True)
+        figures = [block for block in thread[0].blocks if block.kind != "quote" and block.citations]
+        thread.append(redline.changed(blocks=tuple(b for b in redline.blocks if b not in figures)))
+    return [flash.reply, *(reply for reply in thread if reply.blocks)]
+
+
+def _absent(document: DocumentId, language: Language) -> Reply:
     say = Wording("digest", language)
-    found = corpus.documents.get(document)
-    if found is None:
-        return abstained(language, say(f"no_{document.kind}", meeting=document.meeting))
-    highlights = ata_highlights if found.kind == "ata" else comunicado_highlights
-    blocks = (
-        *_figures(corpus, found, say),
-        *highlights(corpus, found, language),
-        *next_dates(corpus, document, language),
-    )
-    return Reply(blocks=blocks, language=language, thread=Thread(meetings=(found.meeting,)))
+    return abstained(language, say(f"no_{document.kind}", meeting=document.meeting))
 
 
-def _figures(corpus: Corpus, document: Document, say: Wording) -> list[Block]:
-    """An ata repeats the surprise and the projections only if no comunicado gave them."""
-    meeting, language = document.meeting, say.language
-    blocks = decision_lines(corpus, meeting, language)
-    if document.kind == "ata":
-        title = say(
-            "ata" if document.dated else "undated_ata",
-            meeting=meeting,
-            day=say.date(document.published),
-        )
-        vote = corpus.facts(meeting).vote
-        announced = vote and vote.passage.document.kind == "comunicado"  # with who voted for what
-        blocks = [line(bold(title)), *(blocks[:1] if announced else blocks)]
-    comunicado = corpus.document("comunicado", meeting)
+def _flash(corpus: Corpus, document: DocumentId, language: Language) -> Flash:
+    found = corpus.documents[document]
+    return Flash(corpus, found, points_of(corpus, found), language)
+
+
+def _rest(flash: Flash) -> list[Block]:
+    corpus, document, say = flash.corpus, flash.document, flash.say
+    shown = {passage for point in flash.picked for passage in point.passages}
+    left = [point for point in flash.points if not point.passages & shown]
+    further = pick(left, lambda _: True, _FURTHER_POINTS)
+    quotes = [(point.change.passage, quote) for point in further for quote in flash.quotes(point)]
+    return [
+        *(block for block in _figures(flash) if block not in flash.reply.blocks),
+        *(_unchanged(flash.comparison, say) if flash.comparison else []),
+        *next_dates(corpus, document.id, say.language),
+        *by_theme(quotes, say.language),
+    ]
+
+
+def _figures(flash: Flash) -> Sequence[Block]:
+    """An ata repeats them only if no comunicado gave them."""
+    corpus, document, say = flash.corpus, flash.document, flash.say
+    old = corpus.facts(flash.comparison.old.meeting) if flash.comparison else None
+    revisions = revision_lines(old, facts_as_of(corpus, document), say.language)
+    voters = decision_lines(corpus, document.meeting, say.language)
+    comunicado = corpus.document("comunicado", document.meeting)
     if document.kind == "ata" and comunicado:
-        agreement = _same_projections(corpus, document, comunicado, say)
-        return [*blocks, *(agreement or _revisions(corpus, document, language))]
-    if corpus.facts(meeting).selic is not None:
-        context = (
-            expectation_line(corpus, meeting, language),
-            streak_line(corpus, meeting, language),
-        )
-        blocks += filter(None, (*context, _previous_dissent(corpus, meeting, say)))
-    return [*blocks, *_revisions(corpus, document, language)]
+        return [*voters, *(_same_projections(corpus, document, comunicado, say) or revisions)]
+    history = _streak(corpus, document.meeting, say), _last_dissent(corpus, document.meeting, say)
+    return [*voters, *filter(None, history), *revisions]
 
 
-def _previous_dissent(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
+def _streak(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
+    """Where a decision stands in its run, such as "4º corte seguido, −100 pb no ciclo"."""
+    until = meeting, False
+    path = [s for s in steps(corpus) if (s.move.meeting, s.move.between_meetings) <= until]
+    direction = path[-1].direction if path and path[-1].move.meeting == meeting else None
+    if direction is None or corpus.facts(meeting).selic is None:
+        return None
+    *earlier, run = runs(path)
+    move, decided = _MOVES[direction], decisions(run)
+    if len(decided) > 1:
+        text = say(move, count=len(decided), total=say.basis_points(total_bp(run)))
+        if decided[-2].change_bp != decided[-1].change_bp:
+            text += say("other_step", step=say.basis_points(decided[-2].change_bp))
+    elif earlier and len(run) == 1:
+        text = say(f"first_{move}", total=say.basis_points(total_bp(earlier[-1])))
+        run = earlier[-1] + run
+    else:
+        return None
+    ends = run[0], run[-1]
+    sources = (cite(s.passage) if s.passage else cite_selic(s.move, say.language) for s in ends)
+    return line(text, citing=sources)
+
+
+def _last_dissent(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
     """Beside a split vote, if every vote since the one before is known."""
     vote = corpus.facts(meeting).vote
     if vote is None or vote.unanimous:
@@ -70,12 +129,6 @@ def _previous_dissent(corpus: Corpus, meeting: int, say: Wording) -> Line | None
             text = say("last_dissent", meeting=earlier, day=say.date(corpus.calendar.days[earlier]))
             return line(text, citing=[cite(vote.passage)])
     return None
-
-
-def _revisions(corpus: Corpus, document: Document, language: Language) -> list[Line]:
-    previous = previous_document(corpus, document.id)
-    old = corpus.facts(previous.meeting) if previous else None
-    return revision_lines(old, facts_as_of(corpus, document), language)
 
 
 def _same_projections(
@@ -92,8 +145,19 @@ def _same_projections(
     return [line(say("same_projections"), citing=sources)] if sources else []
 
 
-def describe_flash(corpus: Corpus, document: DocumentId, language: Language) -> Reply:
-    """The digest's figures and its first three quotes."""
-    digest = describe_digest(corpus, document, language)
-    quotes = [n for n, block in enumerate(digest.blocks) if block.kind == "quote"][:3]
-    return digest.changed(blocks=digest.blocks[: quotes[-1] + 1]) if quotes else digest
+def _unchanged(comparison: Comparison, say: Wording) -> list[Line]:
+    """The subjects on which the document repeats the previous one."""
+    same = {}
+    for role in _WATCHED_ROLES:
+        changes = [change for change in comparison.changes if _speaks_of(role, change)]
+        if changes and all(change.kind == "kept" or is_cosmetic(change) for change in changes):
+            same[say(f"role_{role}")] = cite(changes[0].passage)
+    kind, meeting = comparison.old.id
+    text = say(f"as_in_{kind}", meeting=meeting, subjects=say.listed(same))
+    return [line(text, citing=same.values())] if same else []
+
+
+def _speaks_of(role: str, change: Change) -> bool:
+    """A sentence such as "Esse risco se intensifica…" goes on with the subject of the last."""
+    passages = (*change.passages, *filter(None, map(antecedent, change.passages)))
+    return any(role in roles_of(passage) for passage in passages)

@@ -1,27 +1,31 @@
-"""The opt-in notes: the preview on a meeting's eve, and the Monday note when Focus moves."""
+"""A meeting's preview, and the Monday note when Focus moves."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from knowledge.changes.redline import Change, prose
-from knowledge.changes.salience import ranked, topic_of
+from knowledge.changes.points import guidance_in
+from knowledge.documents.citations import cite
+from knowledge.facts.business_days import week_before
 from knowledge.facts.citations import cite_focus, cite_selic, cite_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.focus import is_stale
+from knowledge.facts.history import steps
 from knowledge.facts.model import basis_points
 from knowledge.replies.agenda import cite_calendar
-from knowledge.replies.comparison import quote_change
-from knowledge.replies.composing import abstained
-from knowledge.replies.revisions import movement, revision_lines
-from knowledge.reply import Block, Language, Line, Reply, Run, Thread, bold, line
+from knowledge.replies.composing import abstained, move_in_words
+from knowledge.replies.decision import decision_lines
+from knowledge.replies.flash import points_of
+from knowledge.replies.revisions import facts_as_of, movement, revision_lines
+from knowledge.reply import Block, Language, Line, Reply, Run, Thread, bold, line, quote
 from knowledge.sources.snapshot import FocusRow, Indicator
 from knowledge.wording import Wording
 
 _YEARS = 3
 _IPCA_MOVE_BP = 5
-_MOST_GUIDANCE = 2
+_MEETINGS_AHEAD = 4
+_MOST_GUIDANCE = {"comunicado": 2, "ata": 1}
 # The survey of a week before; a holiday may put either of the two a few days early.
 _NEAREST_EARLIER, _FARTHEST_EARLIER = dt.timedelta(5), dt.timedelta(11)
 
@@ -39,24 +43,28 @@ class _Move(NamedTuple):
 
 
 def describe_preview(corpus: Corpus, meeting: int, language: Language) -> Reply:
-    """What is expected of a scheduled meeting, and where the last one left off."""
-    say = Wording("notes", language)
-    day = corpus.calendar.days[meeting]
-    title = say("preview", meeting=meeting, day=say.date(day))
-    blocks: list[Block] = [line(bold(title), citing=[cite_calendar(title, language)])]
-    in_force = next((move for move in reversed(corpus.selic) if move.date < day), None)
-    # A history that lags the last meeting would give a rate that is no longer in force.
-    rate = in_force.target if in_force and in_force.meeting == meeting - 1 else None
-    if in_force and rate is not None:
-        text = say("in_force", rate=say.rate(rate))
-        blocks.append(line(text, citing=[cite_selic(in_force, language)]))
-    blocks.append(_expected_selic(corpus, meeting, rate, say))
-    last = meeting - 1
-    if last in corpus.meetings:
-        blocks += _moves_line(say("ipca_since", meeting=last), _ipca_since(corpus, meeting), say)
-        blocks += _last_word(corpus, last, say)
+    """What Focus expects of a meeting, and where the last one left off.
+
+    A meeting that has been held is shown as it stood on its eve.
+    """
+    say, calendar = Wording("notes", language), corpus.calendar
+    if meeting not in calendar.days:
+        return abstained(language, Wording("outlook", language)("no_calendar", meeting=meeting))
+    title = say("preview", meeting=meeting, day=say.date(calendar.days[meeting]))
+    title += say("evening") if meeting > corpus.latest else say("as_on_eve")
+    held = {*corpus.meetings, *(move.meeting for move in corpus.selic)}
+    last = max((number for number in held if number < meeting), default=None)
+    dates = [say("ata", day=say.date(calendar.ata_day(meeting)))]
+    if following := calendar.days.get(meeting + 1):
+        dates.append(say("following", meeting=meeting + 1, day=say.date(following)))
+    blocks = (
+        line(bold(title), citing=[cite_calendar(title, language)]),
+        *_expected(corpus, meeting, last, say),
+        *(_last_word(corpus, last, calendar.days[meeting], say) if last else []),
+        line(text := " · ".join(dates), citing=[cite_calendar(text, language)]),
+    )
     thread = Thread(meetings=(last,) if last in corpus.meetings else ())
-    return Reply(blocks=tuple(blocks), language=language, thread=thread)
+    return Reply(blocks=blocks, language=language, thread=thread)
 
 
 def describe_focus_note(corpus: Corpus, language: Language) -> Reply:
@@ -72,50 +80,86 @@ def describe_focus_note(corpus: Corpus, language: Language) -> Reply:
     return Reply(blocks=(line(bold(title)), *lines), language=language)
 
 
-def _expected_selic(corpus: Corpus, meeting: int, in_force: float | None, say: Wording) -> Line:
-    day, label = corpus.calendar.days[meeting], corpus.calendar.focus_label(meeting)
-    row = corpus.focus.before_decision("Selic", label, day) if label else None
-    if row is None:
-        return line(say("no_survey"))
+def _expected(corpus: Corpus, meeting: int, last: int | None, say: Wording) -> list[Line]:
+    """The meeting's median, then the path and the years against the last meeting's eve."""
+    calendar, focus = corpus.calendar, corpus.focus
+    day = calendar.days[meeting]
+
+    def move(name: str, indicator: Indicator, reference: str | None) -> Iterator[_Move]:
+        if reference is None:
+            return
+        if meeting <= corpus.latest:
+            new = focus.before_decision(indicator, reference, day)
+        else:  # its Friday may be weeks away
+            new = focus.newest(indicator, reference, week_before(day))
+        if new:
+            old = focus.before_decision(indicator, reference, calendar.days[last]) if last else None
+            yield _Move(name, None if old == new else old, new)
+
+    def at_meeting(number: int) -> Iterator[_Move]:
+        return move(say("meeting", meeting=number), "Selic", calendar.focus_label(number))
+
+    survey = next(at_meeting(meeting), None)
+    path = [each for n in range(meeting, meeting + _MEETINGS_AHEAD) for each in at_meeting(n)]
+    path += (each for y in _years(day) for each in move(say("year_end", year=y), "Selic", y))
+    ipca = [each for year in _years(day) for each in move(year, "IPCA", year)]
+    lines = [_median(corpus, meeting, last, survey.new, say) if survey else line(say("no_survey"))]
+    for name, moves in (("Selic", path), ("IPCA", ipca)):
+        for surveyed in sorted({each.new.date for each in moves}, reverse=True):
+            same_day = [each for each in moves if each.new.date == surveyed]
+            since = say("since", meeting=last) if any(each.old for each in same_day) else ""
+            title = say("path", name=name, day=say.date(surveyed), since=since)
+            lines += _moves_line(title, same_day, say)
+    return lines
+
+
+def _median(corpus: Corpus, meeting: int, last: int | None, row: FocusRow, say: Wording) -> Line:
+    """The step is from the rate in force, if the survey knew of it and no meeting comes between."""
+    days = corpus.calendar.days
     text = say("expected", day=say.date(row.date), rate=say.rate(row.median))
-    if in_force is not None:
-        step = basis_points(row.median, in_force)
-        text += f" ({say.basis_points(step) if step else say('hold')})"
+    sources = [cite_focus(row, meeting, say.language)]
+    outdated = last is not None and row.date <= days[last]
+    in_force = next((s.move for s in steps(corpus)[::-1] if s.move.date < days[meeting]), None)
+    if in_force and in_force.meeting == meeting - 1 and not outdated:
+        step = move_in_words(basis_points(row.median, in_force.target), say.language)
+        text += say("step", move=step, rate=say.rate(in_force.target))
     if recent := corpus.focus.last_five_days(row):
         text += say("five_days", rate=say.rate(recent.median))
-    if is_stale(row, day):
+    if outdated:
+        text += say("outdated", meeting=last)
+    elif is_stale(row, days[meeting]):
         text += say("stale")
-    return line(text, citing=[cite_focus(row, meeting, say.language)])
+    return line(text, citing=sources)
 
 
-def _ipca_since(corpus: Corpus, meeting: int) -> list[_Move]:
-    days = corpus.calendar.days
-    moves = []
-    for year in _years(days[meeting]):
-        old, new = (
-            corpus.focus.before_decision("IPCA", year, days[m]) for m in (meeting - 1, meeting)
-        )
-        if old and new:
-            moves.append(_Move(year, old, new))
-    return moves
-
-
-def _last_word(corpus: Corpus, meeting: int, say: Wording) -> list[Block]:
-    """A meeting's projections, and the guidance of its last document."""
-    sentences = (Change("added", passage) for passage in prose(corpus.documents_of(meeting)[-1]))
-    guidance = ranked(change for change in sentences if topic_of(change) == "guidance")
-    blocks: list[Block] = [
-        *revision_lines(None, corpus.facts(meeting), say.language),
-        *map(quote_change, guidance[:_MOST_GUIDANCE]),
+def _last_word(corpus: Corpus, meeting: int, before: dt.date, say: Wording) -> list[Block]:
+    """A meeting's decision, projections and guidance, from what was out before a day."""
+    language = say.language
+    decision = [b for b in decision_lines(corpus, meeting, language) if b.kind != "bullet"]
+    published = [d for d in corpus.documents_of(meeting) if d.published < before]
+    moves = [move for move in corpus.selic if move.meeting == meeting and move.between_meetings]
+    for move in moves[-1:]:
+        text = say("moved_since", rate=say.rate(move.target), day=say.date(move.date))
+        decision.append(line(text, citing=[cite_selic(move, language)]))
+    if not published:
+        return decision
+    guidance = (
+        quote(cite(sentence), say(f"in_{document.kind}"))
+        for document in published
+        for sentence in guidance_in(points_of(corpus, document))[: _MOST_GUIDANCE[document.kind]]
+    )
+    return [
+        *decision,
+        *revision_lines(None, facts_as_of(corpus, published[-1]), language),
+        *guidance,
     ]
-    return [line(bold(say("last_meeting", meeting=meeting))), *blocks] if blocks else []
 
 
 def _weekly_moves(corpus: Corpus, day: dt.date, say: Wording) -> tuple[list[_Move], list[_Move]]:
     def move(name: str, indicator: Indicator, reference: str) -> Iterator[_Move]:
         if new := corpus.focus.newest(indicator, reference, day, day):
-            week_before = day - _NEAREST_EARLIER, day - _FARTHEST_EARLIER
-            yield _Move(name, corpus.focus.newest(indicator, reference, *week_before), new)
+            a_week_ago = day - _NEAREST_EARLIER, day - _FARTHEST_EARLIER
+            yield _Move(name, corpus.focus.newest(indicator, reference, *a_week_ago), new)
 
     selic: list[_Move] = []
     ipca: list[_Move] = []

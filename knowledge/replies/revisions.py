@@ -5,7 +5,7 @@ from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
 from knowledge.facts.model import Figures, MeetingFacts, Scenario, Sourced, figure_for
-from knowledge.facts.periods import same_period
+from knowledge.facts.periods import period_end, same_period
 from knowledge.reply import Citation, Language, Line, bold, line, note
 from knowledge.wording import Wording
 
@@ -42,6 +42,31 @@ def revision_lines(old: MeetingFacts | None, new: MeetingFacts, language: Langua
         moved = movement(old_fx.value if old_fx else None, new.fx.value, say, places=2)
         lines.append(line(say("fx", moved=moved), citing=_sources(new.fx, old_fx)))
     return lines
+
+
+def horizon_lines(old: MeetingFacts | None, new: MeetingFacts, language: Language) -> list[Line]:
+    """The horizon's projection. Where it has no earlier figure, the nearest that has one too."""
+    headline = new.headline
+    if headline is None:
+        return []
+    say = Wording("revisions", language)
+    before = old.projections if old and old.headline and old.headline.name == headline.name else {}
+    periods = sorted(headline.ipca, key=period_end)
+    horizon = next((p for p in periods if new.horizon and same_period(p, new.horizon.value)), None)
+    if horizon:
+        revised = [period for period in periods if figure_for(before, period)]
+        periods = [horizon] if horizon in revised else [horizon, *revised[-1:]]
+    rolled = horizon and old and old.horizon and not same_period(old.horizon.value, horizon)
+    parts, sources = [], []
+    for period in periods:
+        figure, earlier = headline.ipca[period], figure_for(before, period)
+        name = say("new_horizon" if rolled else "the_horizon") if period == horizon else ""
+        moved = movement(earlier.value if earlier else None, figure.value, say)
+        parts.append(f"{say.period(period)}{name}: {moved}")
+        sources += _sources(figure, earlier)
+    title = say("title", scenario=say(headline.name))
+    likeliest = (_aside(scenario, say) for scenario in new.scenarios if scenario.likeliest)
+    return [line(f"{title} {' · '.join(parts)}", citing=sources), *likeliest]
 
 
 def movement(old: float | None, new: float, say: Wording, *, places: int = 1) -> str:
@@ -83,6 +108,8 @@ def _aside(scenario: Scenario, say: Wording) -> Line:
     name = say(scenario.name)
     if scenario.rate_path == "constant" and scenario.name != "constant":
         name += say("at_constant_rate")
+    if scenario.likeliest:
+        name += say("likeliest")
     return line(say("aside", scenario=name, figures=text), citing=sources)
 
 

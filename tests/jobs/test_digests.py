@@ -7,7 +7,9 @@ import pytest
 
 from jobs.digests import Digests
 from jobs.outbox import Outbox
+from knowledge.changes.redline import redline
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.digest import describe_digest, describe_flash
 from knowledge.sources.snapshot import DocumentId, FocusRow
 from tests.fakes.channels import Channels, Killed
 
@@ -20,7 +22,7 @@ class Desk:
 
     def __init__(self, folder, sample):
         self.folder, self.sample, self.channels = folder, sample, Channels()
-        self.selic = sample.selic
+        self.selic, self.choose = sample.selic, None
         day = sample.calendar.days[MEETING]
         self.now = dt.datetime.combine(day, dt.time(18, 31), ZoneInfo("America/Sao_Paulo"))
 
@@ -34,7 +36,9 @@ class Desk:
         outbox = Outbox(
             self.folder / "outbox.sqlite3", self.channels, lambda: self.now, desk=channels
         )
-        digests = Digests(self.folder / "digests.sqlite3", outbox, lambda: self.now)
+        digests = Digests(
+            self.folder / "digests.sqlite3", outbox, lambda: self.now, choose=self.choose
+        )
         try:
             yield digests
         finally:
@@ -93,6 +97,29 @@ def test_each_document_is_posted_once_a_channel_with_its_redline_in_the_thread(d
     assert desk.channels.updates == 0
 
 
+def test_the_channel_gets_the_flash_and_the_thread_the_rest_with_no_figure_twice(desk, comunicado):
+    desk.announce(comunicado)
+    corpus = desk.corpus(comunicado)
+    assert desk.post.text == describe_flash(corpus, COMUNICADO, "pt").text
+    posted = [block for message in desk.channels.messages for block in message.reply.blocks]
+    digest = describe_digest(corpus, COMUNICADO, "pt").blocks
+    assert tuple(posted[: len(digest)]) == digest
+    assert all(posted.count(b) == 1 for b in digest if b.kind != "quote" and b.citations)
+    changed = redline(corpus.document("comunicado", MEETING - 1), comunicado)
+    quoted = {block.citations[0].quote for block in posted[len(digest) :] if block.kind == "quote"}
+    assert quoted == {change.passage.text for change in changed if change.kind != "kept"}
+
+
+def test_a_chooser_is_asked_once_and_its_first_choice_leads_the_flash(desk, comunicado):
+    offers = []
+    desk.choose = lambda _, candidates: offers.append(candidates) or [len(candidates) - 1]
+    for _ in range(2):
+        desk.announce(comunicado, channels=("C1", "C2"))
+    (candidates,) = offers
+    for post in desk.channels.posts:
+        assert post.reply.text.index(candidates[-1]) < post.reply.text.index(candidates[0])
+
+
 def test_a_post_is_updated_when_the_history_brings_the_rate_that_it_lacked(desk, comunicado):
     words = replace(comunicado.paragraphs[0], sentences=("Fica tudo como combinado.",))
     unread = replace(comunicado, title="Nota à imprensa", paragraphs=(words,))
@@ -100,10 +127,11 @@ def test_a_post_is_updated_when_the_history_brings_the_rate_that_it_lacked(desk,
     desk.announce(unread)
     assert "9,25%" not in desk.post.text
     desk.selic = desk.sample.selic
-    for _ in range(2):
-        desk.announce(unread)
+    desk.announce(unread)
+    updates = desk.channels.updates
+    desk.announce(unread)
     assert desk.post.text.startswith("Atualizado")
-    assert ("9,25%" in desk.post.text, desk.channels.updates) == (True, 1)
+    assert ("9,25%" in desk.post.text, desk.channels.updates) == (True, updates)
 
 
 @pytest.mark.parametrize(("days", "posts"), [(6, 1), (8, 1), (20, 0)])

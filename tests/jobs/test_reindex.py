@@ -76,12 +76,13 @@ def test_a_long_build_does_not_delay_a_digest(rig, folder, channels):
 def test_a_corrected_text_goes_live_and_updates_its_post(rig, folder, channels):
     folder.publish(COMUNICADO)
     rig.reindexer.poll(["comunicados"])
-    (first,) = posts(channels, DESK)
+    first = [message.reply.text for message in channels.messages]
     folder.edit_text(COMUNICADO, lambda html: html.replace("4,40", "4,41"))
     rig.reindexer.run()
     (corrected,) = posts(channels, DESK)
-    assert "4,41" not in first
-    assert "4,41" in corrected
+    assert corrected.startswith("Atualizado")
+    assert not any("4,41" in text for text in first)
+    assert any("4,41" in message.reply.text for message in channels.messages)
     assert rig.generations.live().corpus.facts(6).fx.value == 4.41
 
 
@@ -89,7 +90,7 @@ def test_slack_being_down_or_a_broken_digest_holds_back_no_swap(rig, folder, cha
     channels.down.add(DESK)
     folder.publish(COMUNICADO)
     with monkeypatch.context() as patch:
-        patch.setattr("jobs.digests.describe_digest", lambda *_: 1 / 0)
+        patch.setattr("jobs.digests.digest_post", lambda *_: 1 / 0)
         assert rig.reindexer.run().status == "swapped"
     rig.reindexer.run()
     channels.down.clear()

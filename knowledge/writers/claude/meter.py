@@ -14,7 +14,7 @@ from knowledge.writers.claude.limits import Breaker, Limits
 from knowledge.writers.claude.models import model_card, most_usage, prompt_tokens
 from knowledge.writers.claude.spend import Ledger
 
-Purpose = Literal["answer", "repair", "meeting"]
+Purpose = Literal["answer", "repair", "meeting", "flash"]
 
 
 @dataclass

@@ -59,9 +59,12 @@ def test_a_missing_document_abstains_and_is_named():
     assert (reply.status, reply.text) == ("abstained", "Minutes 2: I don't hold that document.")
 
 
-def test_the_full_redline_is_in_reading_order():
+def test_the_full_redline_has_every_change_once_under_its_theme():
     reply = describe_changes(CORPUS, OLD, NEW, "pt", full=True)
-    assert [quoted.citations[0].quote for quoted in quotes(reply)] == [RAIN, WAGES, SKEWED, CUT]
+    shown = [b.citations[0].quote if b.citations else b.runs[0].text for b in reply.blocks[1:]]
+    assert shown[:4] == ["Sinalização", CUT, "Balanço de riscos", SKEWED]
+    assert shown[shown.index(WAGES) - 1] == "Mercado de trabalho"
+    assert shown.count(RAIN) == 1
 
 
 def test_a_rolled_horizon_is_not_taken_for_a_revision(real_corpus):

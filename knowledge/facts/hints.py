@@ -11,9 +11,12 @@ from knowledge.facts.statements import DECIDES, UNANIMOUSLY
 Hint = Literal["camp", "debate"]
 """A `camp` withholds any tally. A `debate` only stops us from counting lists as the whole vote."""
 
-_VOTES = re.compile(r"\bvot(?:os?|ou|aram|ando|acao|antes?)\b|placar")
+_VOTES = re.compile(
+    r"\bvot(?:os?|ou|aram|ando|antes?)\b|votacao(?! [dn][oa]s? (?!decisao|comite|copom))|placar"
+)
 DISSENT = re.compile(
-    r"vencid|dissid|dissen|diverg|discord|\babst[ei]|(?<!ao )(?<!caso )(?<!pelo )contrari|dividid"
+    r"vencid|dissid|dissen|discord|\babst[ei]|(?<!ao )(?<!caso )(?<!pelo )contrari|dividid"
+    r"|diverg(?!encias? entre (?!os (?:membros|diret)))"
     rf"|\b(?:salvo|exceto) {COUNT}\b|\b\d ?[x×] ?\d\b|\bdivisao"
     r"|\bcontra(?:\W*$|,| \w+ (?:decisao|corte|reducao|elevacao|manutencao|medida))|empat"
     r"|\bop(?:os\b|us|osic)|(?:nao|sem|quase) (?:\w+ ){0,2}(?:unanim|consens)"
@@ -24,7 +27,7 @@ _A_WISH = re.compile(
     r"|(?:reducao|elevacao|corte|alta|aumento) (?:de \d\S* p|da taxa|da selic|maior|menor))"
 )
 _STANCE = re.compile(
-    r"prefer|defend|ressalva|objec|\bapoi(?:os|ou|aram)|\bpropo(?:st|n|s\b)|opini"
+    r"prefer|defend|ressalva|objec|\bapoi(?:os|ou|aram)|\bpropo(?:n|s\b)|opini"
     r"|(?<!essa )\bposic(?:ao|oes)\b"
     r"|^\W*(?:a|es[st]a) decisao(?:,| foi| nao| teve)"
 )
@@ -42,7 +45,7 @@ _SOME_MEMBERS = re.compile(
 )
 _SOME = re.compile(
     rf"\b(?:{COUNT}(?<!um)(?<!\d)|duas|alguns|outr[oa]s?|demais|restantes)\b"
-    r"(?! (?:reuni|trim|anos|lado))"
+    r"(?! (?:proxim|reuni|trim|anos|lado))"
 )
 _MAJORITY = re.compile(r"(?:por )?m(?:aio|ino)ria(?: d[oe]s? (?:membros|votos))?")
 
@@ -51,11 +54,12 @@ _OF_THE_CALENDAR = re.compile(r"proxima reuniao|\ba ata\b|\bas notas|se reunir|^
 _OF_THE_ECONOMY = re.compile(
     r"econom|infla|preco|cenario|ambiente|atividade|mercado|fiscal|global|risco|projec|expectativ"
     r"|credito|cambi|pandemia|conflito|indicador|crescimento|politica|reformas|incerteza|ciclo"
-    r"|selic|juros|ipca|hipotese"
+    r"|selic|juros|ipca|hipotese|dados|cautela|horizonte|monetari"
 )
 _INSTITUTIONS = re.compile(
     r"(?:Comitê de |Autoridade |Relatório de )(?:Política )?(?:Monetária|Inflação)|Banco Central"
-    r"|Comitê|Copom|(?:Taxa )?Selic|Focus|Tabela|Brasil\b|Brasília|\w+-\d+|\b[A-Z]{2,}\b"
+    r"|governo \w+|Comitê|Copom|(?:Taxa )?Selic"
+    r"|Focus|Tabela|Brasil\b|Brasília|\w+-\d+|\b[A-Z]{2,}\b"
 )
 # Places and institutions take an article, and people don't. One capital may only open a sentence.
 _PROPER_NAME = re.compile(
@@ -88,9 +92,14 @@ def hint_in(sentence: Sentence, place: Place, *, opens: bool, split: bool) -> Hi
     ):
         return "camp"
     some_would_move = moves and _SOME.search(text) and place != "the decision"
+    counts = listing and re.search(rf"\b{COUNT} d(?:e|os) ", text)
     accounted = (economic and not others) if listing else (economic or not others)
     unaccounted = opens and not accounted and not _OF_THE_CALENDAR.search(text)
-    return "debate" if members or people or stance or some_would_move or unaccounted else None
+    return (
+        "debate"
+        if members or people or stance or some_would_move or counts or unaccounted
+        else None
+    )
 
 
 def people_in(sentence: Sentence) -> set[str]:

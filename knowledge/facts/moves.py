@@ -17,7 +17,7 @@ _LARGEST_PERCENT_STEP = 1.5  # "em 0,50%" is a step, loosely written; "em 2,00%"
 _VERB = re.compile(
     r"\b(?:(?P<down>redu[zc]|cort[aeo]|diminu|baixar|baixou|baixando|baixa-|queda)"
     r"|(?P<up>elev(?!ad)|(?<=foi )elevad|aument|subi[rnu]|sobe|alta\b)"
-    r"|(?P<hold>mante|manti|manutencao|permanec|segu(?:e|ir)\b|deix)"
+    r"|(?P<hold>mante|manti|manutencao|permanec|segu(?:e|ir)\b|deix|fica)"
     r"|(?P<set>fix[aoe]|alter[ao]|ajust|lev[ao]|estabelec|defin))"
     rf"\w*+(?:-l?a\b|(?=(?:{ASIDE})?(?: (?:inalterad\w+|residual|adicional|imediata|novamente))?"
     rf"(?: [dn]?[ao]s?(?: meta(?: para a| da)?)?)?"
@@ -77,13 +77,13 @@ def to_number(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-").replace("–", "-"))
 
 
-def read_moves(clause: str) -> list[Move]:
+def read_moves(clause: str, start: int = 0) -> list[Move]:
     """A move to each level of the rate in a folded clause or, if it has none, its first move."""
-    moves, start = [], 0
-    for level in _levels(clause):
+    moves = []
+    for level in _levels(clause, start):
         moves.append(_move(clause, start, level))
         start = level.end
-    return moves or [_move(clause, 0, None)]
+    return moves or [_move(clause, start, None)]
 
 
 def other_words(words: str) -> list[str]:
@@ -104,9 +104,9 @@ def _percentages(clause: str, start: int, end: int) -> Iterator[Level]:
             yield Level(to_number(found[1]), *found.span())
 
 
-def _levels(clause: str) -> Iterator[Level]:
+def _levels(clause: str, start: int) -> Iterator[Level]:
     """Not the level that a move starts from, nor a step that is written as a percentage."""
-    for level in _percentages(clause, 0, len(clause)):
+    for level in _percentages(clause, start, len(clause)):
         before = clause[max(0, level.start - 80) : level.start]
         small = level.rate <= _LARGEST_PERCENT_STEP and before.endswith((" em ", " de "))
         is_step = small and not re.search("mant|manutencao|fix", before)

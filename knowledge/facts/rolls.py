@@ -46,7 +46,8 @@ _UNANIMOUS_BEFORE = re.compile(
 _UNANIMOUS_AFTER = re.compile(rf"%{PER_YEAR}(?:,? (?:sem|com) vies[\w ]*)?,? {UNANIMOUSLY}\W*$")
 _UNANIMOUS_APART = re.compile(
     rf"(?:a|es[st]a) (?:decisao|votacao)(?: do (?:copom|comite))? foi "
-    rf"(?:unanime|(?:tomada |aprovada |adotada )?{UNANIMOUSLY})\W*"
+    rf"(?:unanime|(?:tomada |aprovada |adotada )?{UNANIMOUSLY})"
+    r"(?: pel\w+ (?:membros(?: do (?:comite|copom))?|comite|copom))?\W*"
     r"|todos os membros(?: do (?:comite|copom))? votaram (?:por es[st]a|pela) decisao\W*"
 )
 

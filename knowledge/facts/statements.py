@@ -45,10 +45,10 @@ _ANOTHER_TIME = re.compile(
     r"\b(?:n[ao]|em)(?: sua)? (?:ultima reuniao|reuniao (?:anterior|passada|seguinte)"
     r"|proximas? reuni)|\bnas proximas reuni|\bcaso\b|(?<!-)\bse (?:confirm|[ao]s? )"
 )
-_DATED = re.compile(
-    r"(?:^|, )(?:n[ao]|em)(?: sua)? (?:reuniao (?:d[eo] |realizada )(?!hoje|nesta)|dia \d|\d\d? de "
-    r"|(?:jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez)\w*(?: de \d+)?,|(\d+)a reuniao|\d{4},)"
-)
+_MONTHS = "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro"
+_DATE = re.compile(rf"\b(?:{_MONTHS.replace(' ', '|')}|\d{{4}}|\d+a(?= reuniao))\b")
+_SINCE = re.compile(r"\b(?:iniciad[oa]|desde|para(?= \d{4})) [^,]*")
+_HEDGES = re.compile(r"\b(?:nunca|jamais|talvez|teria|ha \w+ (?:semanas|meses|dias))\b")
 _NOT_A_DECISION = re.compile(
     r"alternativa|cenario (?:de ref|com|hibrido)|supoe|\bvot(?:aram|ou)\b|pesquisa focus"
 )
@@ -95,7 +95,7 @@ def read_statements(document: Document) -> Iterator[Statement]:
             or (not announces and _NOT_A_DECISION.search(text))
         ):
             continue
-        for move in read_moves(text):
+        for move in _moves_decided(text):
             clause = text[: move.level.end] if move.level else text
             if (named or move.verb) and not _is_signalled(clause):
                 plain = named and _is_plain(text, move, document)
@@ -106,6 +106,13 @@ def read_band_decision(document: Document) -> Passage | None:
     """Before March 1999 the Copom set a band, the TBC and the TBAN, and no Selic target."""
     deciding = [s for s in sentences_with(document, _CUES) if _DECIDES.search(s.text)]
     return next((s.passage for s in reversed(deciding) if _BAND.search(s.text)), None)
+
+
+def _moves_decided(text: str) -> list[Move]:
+    """Figures before the Copom acts are background, if any comes after."""
+    acts = _DECIDES.search(text) or re.search(_COPOM, text)
+    moves = read_moves(text, acts.start() if acts else 0)
+    return moves if moves[0].level or moves[0].size_bp else read_moves(text)
 
 
 def _is_signalled(clause: str) -> bool:
@@ -119,14 +126,16 @@ def _is_plain(text: str, move: Move, document: Document) -> bool:
     (start, end), level = move.verb, move.level
     between = re.sub(ASIDE, _unless_it_has_a_figure, text[end : level.start])
     next_clause = text[level.end :].split(" e ")[0]
-    dated = _DATED.search(text, 0, level.end)
+    day = document.date
+    today = {_MONTHS.split()[day.month - 1], str(day.year), f"{document.meeting}a"}
     return bool(
         (_LEADS_TO_VERB.search(text, 0, start) or _DID_IT.search(text, 0, end))
         and not other_words(re.sub(r"\b(?:lev|fix)ando(?:-a)?\b", "", between))
         and not (move.direction and between.endswith(" em "))  # a step, or a level?
         and _ENDS_CLAUSE.match(text, level.end)
         and not _ANOTHER_TIME.search(text[: level.end] + next_clause)
-        and (not dated or dated[1] == str(document.meeting))
+        and not _HEDGES.search(text, 0, level.start)
+        and today.issuperset(_DATE.findall(_SINCE.sub("", text[: level.start])))
     )
 
 

@@ -125,9 +125,9 @@ class _Account:
         return not states  # the rest of the decision's sentence has still to be weighed
 
     def _follows_another_decision(self, sentence: Sentence, around: Sequence[Sentence]) -> bool:
-        before = around[: around.index(sentence)]
-        deciding = [s for s in before if s in self._stating or re.search(DECIDES, s.text)]
-        return bool(deciding) and deciding[-1] not in self._stating
+        before = reversed(around[: around.index(sentence)])
+        deciding = (s for s in before if s in self._stating or re.search(DECIDES, s.text))
+        return (last := next(deciding, None)) is not None and last not in self._stating
 
     def _hint_in(self, sentence: Sentence) -> Hint | None:
         paragraph, tally = sentence.passage.paragraph, self._tally

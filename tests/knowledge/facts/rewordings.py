@@ -49,7 +49,7 @@ DECOYS = [
     "O ambiente externo segue incerto, sobretudo nos Estados Unidos.",
     "Na reunião anterior, o Copom decidiu manter a taxa Selic em {before}%.",
     "Em janeiro, o Copom decidiu fixar a taxa Selic em {before}%.",
-    "Há seis semanas, o Copom decidiu manter a taxa Selic em {before}%.",
+    "Tempos atrás, o Copom decidiu manter a taxa Selic em {before}%.",
     "O Federal Reserve decidiu fixar a taxa básica de juros em {other}%.",
     "O Comitê discutiu fixar a taxa Selic em {other}%.",
     "O mercado esperava que o Copom levasse a Selic a {other}%.",

@@ -140,9 +140,16 @@ def test_the_unanimity_of_another_decision_is_not_this_ones():
     assert facts_of(f"{CUT}.", other).vote is None
 
 
-def test_places_and_dates_near_the_list_are_no_members():
-    places = "O Comitê acompanha o conflito no Mar Vermelho e a economia dos Estados Unidos."
-    assert facts_of(f"{CUT}.", places, BACKED, "A próxima reunião será em maio.").vote.unanimous
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "O Comitê acompanha o conflito no Mar Vermelho e a economia dos Estados Unidos.",
+        "O Comitê nota a divergência entre as economias e aguarda a votação do orçamento.",
+        "Os membros do Comitê anteveem um corte igual nas duas próximas reuniões.",
+    ],
+)
+def test_places_dates_and_guidance_near_the_list_are_no_other_camp(aside):
+    assert facts_of(f"{CUT}.", aside, BACKED, "A próxima reunião será em maio.").vote.unanimous
 
 
 def test_a_list_that_breaks_off_is_not_counted():

@@ -2,6 +2,7 @@
 
 import csv
 
+from knowledge.facts.decision import read_decision
 from knowledge.facts.meeting import read_facts
 
 SPLITS = {
@@ -26,6 +27,17 @@ def test_the_text_gives_every_rate_that_the_history_records(real_corpus):
         if not move.between_meetings:
             facts = real_corpus.facts(move.meeting)
             assert (facts.stated.value, facts.conflict) == (move.target, None), move
+
+
+def test_without_the_history_the_documents_give_its_rate_or_none(real_corpus):
+    after = {move.meeting: move.target for move in real_corpus.selic}
+    unread = []
+    for move in (move for move in real_corpus.selic if not move.between_meetings):
+        documents = real_corpus.documents_of(move.meeting)
+        rate = read_decision(documents, after.get(move.meeting - 1)).rate
+        assert rate in (None, move.target), move
+        unread += [move.date.year] if rate is None else []
+    assert set(unread) == {1999}
 
 
 def test_the_splits_and_biases_are_the_known_ones(real_corpus):

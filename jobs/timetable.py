@@ -83,9 +83,12 @@ def _release_days(lane: Lane, corpus: Corpus, today: dt.date) -> Iterator[dt.dat
 
 
 def _survey_days(corpus: Corpus, today: dt.date) -> Iterator[dt.date]:
-    """A week's surveys come out together, on the next week's first business day."""
+    """A week's surveys come out on the next week's first business day, one table after another."""
     monday = today - today.weekday() * _DAY
-    newest = corpus.focus.newest_day
+    coming = corpus.calendar.first_from(today)
+    label = corpus.calendar.focus_label(coming) if coming else None
+    rows = corpus.focus.newest("Selic", label or ""), corpus.focus.newest("IPCA", str(today.year))
+    newest = min((row.date for row in rows if row), default=corpus.focus.newest_day)
     if newest is None or newest < last_business_day(monday - _DAY):
         week = (monday + later * _DAY for later in range(SATURDAY))
         yield from [day for day in week if last_business_day(day) == day][:1]

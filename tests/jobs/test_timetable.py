@@ -47,6 +47,15 @@ def test_polling_ends_when_the_document_has_arrived():
     assert run.at == at("2026-08-05 18:45")
 
 
+def test_focus_is_polled_until_each_of_its_tables_has_the_survey():
+    rows = [
+        FocusRow("Selic", "R2/2026", dt.date(2026, 7, 24), 0, 14.0, None),
+        FocusRow("IPCA", "2026", dt.date(2026, 7, 31), 0, 4.0, None),
+    ]
+    half = Corpus({}, (), {279: dt.date(2026, 1, 28), 280: dt.date(2026, 8, 5)}, rows)
+    assert next_run("focus", half, (), at("2026-08-03 08:30")).at == at("2026-08-03 08:30:15")
+
+
 def test_times_are_sao_paulos_whatever_the_clocks_zone():
     now = dt.datetime(2026, 8, 5, 21, 0, tzinfo=dt.UTC)
     assert next_run("comunicados", corpus(), (), now).at == now + dt.timedelta(minutes=30)

@@ -203,7 +203,9 @@ class Reindexer:
 
     def _poll(self, parts: Collection[Part], progress: Progress) -> None:
         with stage("fetch", parts=list(parts)):
-            failures = self._source.refresh(parts, progress) if parts else {}
+            last = self.ledger.state.last
+            rejected = {fault.document for fault in last.faults if fault.document} if last else ()
+            failures = self._source.refresh(parts, progress, rejected) if parts else {}
             record(failed=list(failures))
         self._announce()
         self._watch.fetched(parts, failures)

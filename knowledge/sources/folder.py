@@ -61,7 +61,10 @@ class FolderSource:
         self._cache: dict[Path, tuple[list[Signature | None], Any]] = {}
 
     def refresh(
-        self, parts: Collection[Part] = ALL_PARTS, progress: Progress = silent
+        self,
+        parts: Collection[Part] = ALL_PARTS,
+        progress: Progress = silent,
+        rejected: Collection[DocumentId] = (),
     ) -> dict[Part, str]:
         """Whoever keeps the folder fills it, so there is nothing to fetch."""
         return {}

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from knowledge.progress import Progress, silent
 from knowledge.sources.folder import FolderSource
-from knowledge.sources.snapshot import ALL_PARTS, Part, Reading
+from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part, Reading
 
 __all__ = ["ALL_PARTS", "SAMPLE", "Part", "Reading", "Source", "open_source"]
 
@@ -15,11 +15,15 @@ SAMPLE = Path(__file__).with_name("sample")
 
 class Source(Protocol):
     def refresh(
-        self, parts: Collection[Part] = ALL_PARTS, progress: Progress = silent
+        self,
+        parts: Collection[Part] = ALL_PARTS,
+        progress: Progress = silent,
+        rejected: Collection[DocumentId] = (),
     ) -> dict[Part, str]:
         """Fetch what is new, and return the parts that failed, with why.
 
-        A document that is not published yet is no failure.
+        A document that is not published yet is no failure. The `rejected` ones on file are fetched
+        again, whatever their age.
         """
 
     def read(self) -> Reading:

@@ -20,7 +20,7 @@ def posts(channels, channel):
 
 
 class FocusIsDown(FolderSource):
-    def refresh(self, parts, progress):
+    def refresh(self, parts, *_):
         return {"focus": "it timed out."} if "focus" in parts else {}
 
 

@@ -131,7 +131,7 @@ def scheduled(rig):
 class Unreachable(FolderSource):
     down = True
 
-    def refresh(self, parts, progress):
+    def refresh(self, parts, *_):
         if self.down:
             raise CopomError("The service can't be reached.")
         return {}

@@ -1,10 +1,13 @@
 """The gate can't get stuck in silence: what it holds back is raised, and can be let in."""
 
 import datetime as dt
+import shutil
 
 import pytest
 
 from knowledge.errors import BadInputError
+from knowledge.sources.source import SAMPLE, open_source
+from tests.fakes.bcb import FakeBancoCentral
 from tests.jobs.rig import DESK, OPERATORS
 
 COMUNICADO = "comunicados/006.json"
@@ -92,3 +95,18 @@ def test_a_rate_in_doubt_goes_live_withheld_and_the_operators_hear_once(rig, fol
     (digest,) = texts(channels, DESK)
     assert digest.startswith("Atualizado")
     assert sum("the rate of meeting 6" in alert for alert in texts(channels, OPERATORS)) == 1
+
+
+def test_a_rejected_text_in_the_mirror_does_not_keep_out_its_correction(start, tmp_path):
+    with FakeBancoCentral(SAMPLE) as bcb:
+        mirror = open_source(
+            "bcb", tmp_path / "mirror", bcb_url=bcb.url, focus_url=bcb.url, sgs_url=bcb.url
+        )
+        shutil.rmtree(tmp_path / "data")
+        true = bcb.items["comunicado", 1]["textoComunicado"]
+        bcb.edit("comunicado", 1, textoComunicado="<p>Página em manutenção.</p>" * 500)
+        rig = start(mirror, threshold=0)
+        assert [fault.subject for fault in rig.reindexer.run().faults] == ["comunicado 1"]
+        bcb.edit("comunicado", 1, textoComunicado=true)
+        outcome = rig.reindexer.run()
+    assert (outcome.changes, outcome.faults) == (("comunicado 1",), ())

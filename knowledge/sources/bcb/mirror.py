@@ -17,7 +17,7 @@ from knowledge.sources.bcb.prices import fetch_prices
 from knowledge.sources.bcb.service import Service, ServiceError, new_client
 from knowledge.sources.folder import PUBLIC_SITE, FolderSource
 from knowledge.sources.series import SURVEYS
-from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, Part, Reading
+from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part, Reading
 
 _FORMAT = b"1\n"
 _KINDS: dict[Part, DocumentKind] = {part: kind for kind, part in DOCUMENT_PARTS.items()}
@@ -59,7 +59,10 @@ class Mirror:
         return reading
 
     def refresh(
-        self, parts: Collection[Part] = ALL_PARTS, progress: Progress = silent
+        self,
+        parts: Collection[Part] = ALL_PARTS,
+        progress: Progress = silent,
+        rejected: Collection[DocumentId] = (),
     ) -> dict[Part, str]:
         """Refreshing every part also fills gaps and looks for corrections; anything less polls."""
         self._prepare()
@@ -74,7 +77,7 @@ class Mirror:
                 try:
                     # A lock for each part, so that a long download never delays a poll.
                     with FileLock(self._path / f".{part}.lock"):
-                        self._fetch(part, services.get(part, site), sweep, progress)
+                        self._fetch(part, services.get(part, site), sweep, progress, rejected)
                 except ServiceError as error:
                     if not self._folder.read().snapshot.documents:
                         raise CopomError(
@@ -83,11 +86,19 @@ class Mirror:
                     failures[part] = f"{error}."
         return failures
 
-    def _fetch(self, part: Part, service: Service, sweep: bool, progress: Progress) -> None:
+    def _fetch(
+        self,
+        part: Part,
+        service: Service,
+        sweep: bool,
+        progress: Progress,
+        rejected: Collection[DocumentId],
+    ) -> None:
         # What can't be read is not on file, so a damaged file is fetched again.
         on_file = self._folder.read().snapshot
         if kind := _KINDS.get(part):
-            held = {key.meeting: raw for key, raw in on_file.documents.items() if key.kind == kind}
+            trusted = (key for key in on_file.documents if key.kind == kind and key not in rejected)
+            held = {key.meeting: on_file.documents[key] for key in trusted}
             shelf = Shelf(service, self._path, kind, held)
             (shelf.sweep if sweep or not held else shelf.poll)(progress)
         elif part == "selic":

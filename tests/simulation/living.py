@@ -42,7 +42,7 @@ class TimelySlack(FakeSlack):
 
 
 class Life:
-    def __init__(self, folder, data, encoders, first_day, seed, **settings):
+    def __init__(self, folder, data, encoders, first_day, seed):
         self.clock, self.chance = Clock(f"{first_day} 12:00"), random.Random(seed)
         self.bcb, self.slack = FakeBancoCentral(folder), TimelySlack(self.clock)
         self.mishaps = Counter()
@@ -56,7 +56,6 @@ class Life:
             digest_channels=CHANNEL,
             operators_channel=PRIVATE,
             **self.slack.environment,
-            **settings,
         )
 
     def __enter__(self):

@@ -30,16 +30,13 @@ class WordCounts:
     def cached(self, texts):
         return True
 
-    def rerank(self, query, texts):
-        return (self.embed_sentences(texts) @ self.embed_query(query)).tolist()
 
-
-def test_everything_goes_live_and_each_digest_appears_once(tmp_path):
+def test_everything_goes_live_and_each_digest_appears_once(tmp_path, monkeypatch):
+    # The golden set is about the real meetings and needs the models: real_meetings.py has both.
+    monkeypatch.setattr("jobs.reindex.load_cases", lambda *_: [])
+    monkeypatch.setattr("jobs.gate.candidate._OTHERS_PROBED", 1)
     rates = write_world(tmp_path / "bcb", SEED)
-    # The golden set is about the real meetings, but it may still not get worse.
-    life = Life(
-        tmp_path / "bcb", tmp_path / "data", WordCounts(), FIRST_DAY, SEED, gate_threshold=0
-    )
+    life = Life(tmp_path / "bcb", tmp_path / "data", WordCounts(), FIRST_DAY, SEED)
     with life:
         releases = life.releases(LAST_DAY)
         for release in releases:

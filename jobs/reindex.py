@@ -5,6 +5,7 @@ swap. They take different locks, so a build never delays a digest.
 """
 
 import datetime as dt
+import logging
 import re
 import threading
 import time
@@ -30,6 +31,8 @@ from knowledge.progress import Progress, silent
 from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part, RawDocument
 from knowledge.sources.source import Source
 from knowledge.tracing import record, stage
+
+log = logging.getLogger(__name__)
 
 
 def utc_now() -> dt.datetime:
@@ -108,6 +111,8 @@ class Reindexer:
             self._poll(() if self._has_mirror() else ALL_PARTS, progress)
             outcome = self._promote(progress, thorough=False)
         if live := self._generations.live():
+            for fault in outcome.faults:  # whoever asked is about to get answers without it
+                log.error("Left out of the index: %s", fault)
             return live
         raise CopomError(f"The gate rejected the index ({outcome.faults[0]}): see `copom status`.")
 

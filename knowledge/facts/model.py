@@ -8,12 +8,12 @@ from typing import Any, Generic, Literal, TypeVar
 from knowledge.documents.model import Passage
 from knowledge.facts.periods import period_end, same_period
 from knowledge.facts.targets import inflation_target
+from knowledge.sources.snapshot import PriceIndex as PriceIndex
 from knowledge.sources.snapshot import SelicMove
 
 T = TypeVar("T")
 
 Bias = Literal["up", "down", "none"]
-PriceIndex = Literal["ipca", "free", "administered"]
 RatePath = Literal["focus", "constant"]
 ScenarioName = Literal["reference", "market", "hybrid", "basic", "constant", "alternative"]
 

@@ -6,7 +6,6 @@ swap. They take different locks, so a build never delays a digest.
 
 import datetime as dt
 import logging
-import re
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from evals.cases import load_cases
-from jobs.gate.candidate import Fault, Verdict
+from jobs.gate.candidate import Fault, Verdict, to_accept
 from jobs.intake import Intake, screen
 from jobs.ledger import Ledger, Outcome
 from jobs.notices import Notices
@@ -23,7 +22,7 @@ from jobs.outbox import Clock
 from jobs.promotion import Promotion
 from jobs.status import Status, describe_status
 from jobs.watch import Watch
-from knowledge.errors import BadInputError, CopomError
+from knowledge.errors import CopomError
 from knowledge.index.building import sentence_texts
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
@@ -37,11 +36,6 @@ log = logging.getLogger(__name__)
 
 def utc_now() -> dt.datetime:
     return dt.datetime.now(dt.UTC)
-
-
-def _spelled(name: str) -> list[str]:
-    """Alike for "Ata 75", "ata-075" and "ata75"."""
-    return re.findall(r"[a-z]+|[1-9]\d*", name.casefold())
 
 
 class Reindexer:
@@ -84,7 +78,7 @@ class Reindexer:
         """
         with stage("reindex"):
             self._poll(parts, progress)
-            accepted = [self._rejection(name) for name in accept]
+            accepted = [to_accept(name, self._standing_faults()) for name in accept]
             if by_operator:
                 with self.ledger.editing() as state:
                     state.held_since = None
@@ -187,18 +181,9 @@ class Reindexer:
     def close(self) -> None:
         self.ledger.close()
 
-    def _rejection(self, name: str) -> Fault:
+    def _standing_faults(self) -> tuple[Fault, ...]:
         last = self.ledger.state.last
-        faults = (*self._screen(self._baseline()).faults, *(last.verdict.faults if last else ()))
-        for fault in faults:
-            if _spelled(fault.subject) == _spelled(name):
-                if not fault.acceptable:
-                    raise BadInputError(f"That can't be accepted, only mended. {fault}")
-                return fault
-        names = ", ".join(dict.fromkeys(f'"{f.subject}"' for f in faults if f.acceptable))
-        raise BadInputError(
-            f'"{name}" is not rejected. What can be accepted: {names or "nothing"}.'
-        )
+        return (*self._screen(self._baseline()).faults, *(last.verdict.faults if last else ()))
 
     def _has_mirror(self) -> bool:
         """Whether a first download was finished, and is still there."""

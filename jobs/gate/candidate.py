@@ -1,5 +1,6 @@
 """The gate's checks on a built candidate: nothing lost, everything findable, answers as good."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Self
 
@@ -10,6 +11,7 @@ from evals.report import Report
 from evals.run import evaluate
 from jobs.gate.documents import shrinkage
 from knowledge.documents.model import Document, Paragraph, Passage
+from knowledge.errors import BadInputError
 from knowledge.index.generation import Generation
 from knowledge.index.terms import terms
 from knowledge.progress import Progress, silent
@@ -39,6 +41,18 @@ class Fault(Value):
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.reason}"
+
+
+def to_accept(name: str, faults: Sequence[Fault]) -> Fault:
+    """The fault that an operator names: "Ata 75", "ata-075" and "ata75" are one name."""
+    spelled = re.compile(r"[a-z]+|[1-9]\d*").findall
+    for fault in faults:
+        if spelled(fault.subject) == spelled(name.casefold()):
+            if not fault.acceptable:
+                raise BadInputError(f"That can't be accepted, only mended. {fault}")
+            return fault
+    names = ", ".join(dict.fromkeys(f'"{fault.subject}"' for fault in faults if fault.acceptable))
+    raise BadInputError(f'"{name}" is not rejected. What can be accepted: {names or "nothing"}.')
 
 
 class Verdict(Value):

@@ -24,7 +24,7 @@ def as_live(snapshot):
     """As much of a generation as the screening reads."""
     entries = {k: SimpleNamespace(checksum=checksum(raw)) for k, raw in snapshot.documents.items()}
     manifest = SimpleNamespace(**{name: getattr(snapshot, name) for name in Tables._fields})
-    archive = SimpleNamespace(entries=entries)
+    archive = SimpleNamespace(entries=entries, english=snapshot.english)
     return SimpleNamespace(archive=archive, manifest=manifest, corpus=Corpus.parse(snapshot))
 
 

@@ -139,12 +139,11 @@ def _page(
 
 
 def _compared(reply: Reply) -> tuple[Citation, ...]:
-    """The new and the old source of a rewording, which tell the documents that were compared."""
-    pairs = (
-        block.citations
-        for block in reply.blocks
-        if isinstance(block, Quote)
-        and len(block.citations) == 2
-        and any(run.style in ("added", "dropped") for run in block.runs)
-    )
-    return min(pairs, key=lambda pair: pair[0].document != pair[1].document, default=())
+    """A source in each of two documents of a kind that the reply sets side by side, new first."""
+    quotes = [block for block in reply.blocks if isinstance(block, Quote)]
+    reworded = [q.citations for q in quotes if {"added", "dropped"} & {r.style for r in q.runs}]
+    for cited in (*reworded, [citation for quote in quotes for citation in quote.citations]):
+        by_meeting = {citation.meeting: citation for citation in cited if citation.meeting}
+        if len(by_meeting) == 2 and len({citation.document for citation in cited}) == 1:
+            return tuple(by_meeting[meeting] for meeting in sorted(by_meeting, reverse=True))
+    return ()

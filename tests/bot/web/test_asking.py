@@ -4,7 +4,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from bot.web.answers import SavedAnswer
-from knowledge.reply import Reply, Suggestion, Table, Thread, line
+from knowledge.reply import Reply, Suggestion, Table, Thread, line, quote
+from tests.fakes.desk import cited
 
 HTML = {"Accept": "text/html"}
 
@@ -79,3 +80,10 @@ def test_the_samples_tags_are_explained_and_lead_nowhere_outside(client):
     assert {tag.text() for tag in page.css("p .source")} <= {tag.text() for tag in page.css("dt")}
     assert any(tag.text().startswith("Focus") for tag in page.css("dt"))
     assert not page.css("a[href^=http]")
+
+
+@pytest.mark.parametrize(("meetings", "links"), [((3, 5), ["old=ata-3&new=ata-5"]), ((5, 5), [])])
+def test_quotes_of_two_atas_lead_to_their_redline(client, desk, meetings, links):
+    desk.ask = lambda text, **_: Reply(blocks=[quote(cited(meeting=m)) for m in meetings])
+    page = LexborHTMLParser(client.post("/", data={"question": "?"}).text)
+    assert [a.attributes["href"].partition("?")[2] for a in page.css(".actions a")] == links

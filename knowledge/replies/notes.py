@@ -25,6 +25,7 @@ from knowledge.wording import Wording
 _YEARS = 3
 _IPCA_MOVE_BP = 5
 _MEETINGS_AHEAD = 4
+_LONGEST_PREVIEW = 1850  # characters, which leaves an answer room to restate its question
 _MOST_GUIDANCE = {"comunicado": 2, "ata": 1}
 # The survey of a week before; a holiday may put either of the two a few days early.
 _NEAREST_EARLIER, _FARTHEST_EARLIER = dt.timedelta(5), dt.timedelta(11)
@@ -64,7 +65,11 @@ def describe_preview(corpus: Corpus, meeting: int, language: Language) -> Reply:
         line(text := " · ".join(dates), citing=[cite_calendar(text, language)]),
     )
     thread = Thread(meetings=(last,) if last in corpus.meetings else ())
-    return Reply(blocks=blocks, language=language, thread=thread)
+    reply = Reply(blocks=blocks, language=language, thread=thread)
+    for spare in [block for block in blocks if block.kind == "quote"][:0:-1]:
+        if len(reply.text) > _LONGEST_PREVIEW:
+            reply = reply.changed(blocks=tuple(b for b in reply.blocks if b is not spare))
+    return reply
 
 
 def describe_focus_note(corpus: Corpus, language: Language) -> Reply:

@@ -77,3 +77,10 @@ def test_the_preview_of_280_uses_only_what_was_known_on_its_eve(real_corpus):
     assert "Focus de 31/07/2026: Selic de 14,00% (corte de 25 pb; em vigor, 14,25%)" in reply.text
     assert "2026: 5,30 → 5,03" in reply.text
     assert {c.meeting for c in reply.citations if c.document in ("ata", "comunicado")} == {279}
+
+
+def test_a_preview_with_long_guidance_still_fits_an_answer(real_corpus):
+    for meeting in (247, 259, 268):
+        reply = describe_preview(real_corpus, meeting, "pt")
+        assert len(reply.text) <= 1850
+        assert any(block.kind == "quote" for block in reply.blocks)

@@ -13,12 +13,14 @@ from knowledge.documents.citations import in_context
 from knowledge.errors import NotReadyError
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
+from knowledge.library.library import Library
 from knowledge.replies.digest import describe_flash
 from knowledge.reply import Citation, DocumentKind, Reply, Thread, quote
 from knowledge.tracing import record
 from knowledge.wording import Wording
 from knowledge.writers.answer import Writer, answer, check_length
 from knowledge.writers.commands import Commands
+from knowledge.writers.files import answer_with_files
 from knowledge.writers.notices import marked, newer_documents
 
 _SWAP_WAIT_SECONDS = 120  # a new document goes live within 90
@@ -33,10 +35,11 @@ class Desk:
         writer: Writer | None,
         link: Callable[[Citation], str] | None,
         hosts: Collection[str],
+        library: Library | None = None,
     ) -> None:
         """`hosts` are the names under which our own reader is reached."""
         self._generations, self._reindexer = generations, reindexer
-        self._hosts = hosts
+        self._hosts, self._library = hosts, library
         self._telemetry, self._writer, self._link = telemetry, writer, link
 
     def generation(self) -> Generation:
@@ -44,9 +47,12 @@ class Desk:
             return live
         raise NotReadyError(Wording("answers", "pt")("not_ready"))
 
-    def ask(self, text: str, *, thread: Thread = Thread(), user: str = "") -> Reply:
+    def ask(
+        self, text: str, *, thread: Thread = Thread(), user: str = "", with_library: bool = False
+    ) -> Reply:
+        """`with_library` says that whoever will read the reply may see the desk's own files."""
         check_length(text)
-        asking = partial(self._answer, text, thread, self._writer, user)
+        asking = partial(self._answer, text, thread, self._writer, user, with_library)
         return self._traced(text, lambda: [asking()], user, thread.questions)[0]
 
     def caught_up(self, thread: Thread, *, wait: bool) -> bool:
@@ -59,7 +65,7 @@ class Desk:
         """The thread that these questions would leave, at no cost in model calls."""
         thread = Thread()
         for text in history:
-            thread = self._answer(text, thread, None, "").thread
+            thread = self._answer(text, thread, None, "", with_library=True).thread
         return thread
 
     def gap(self, argument: str = "") -> Reply:
@@ -110,20 +116,32 @@ class Desk:
     def today(self) -> dt.date:
         return sao_paulo(self._reindexer.clock()).date()
 
-    def _answer(self, text: str, thread: Thread, writer: Writer | None, user: str) -> Reply:
+    def _answer(
+        self,
+        text: str,
+        thread: Thread,
+        writer: Writer | None,
+        user: str,
+        with_library: bool = False,
+    ) -> Reply:
         pending = self._reindexer.pending()  # first: a swap in between then errs on the safe side
         generation = self.generation()
         if linked := linked_meetings(text, generation.corpus, self._hosts):
             thread = Thread(meetings=linked)
-        return answer(
-            own_words(text),
-            generation,
-            today=self.today(),
-            thread=thread,
-            writer=writer,
-            user=user,
-            pending=pending,
-        )
+
+        def from_copom(text: str, thread: Thread) -> Reply:
+            return answer(
+                text,
+                generation,
+                today=self.today(),
+                thread=thread,
+                writer=writer,
+                user=user,
+                pending=pending,
+            )
+
+        library = self._library if with_library else None
+        return answer_with_files(own_words(text), thread, library, generation, from_copom)
 
     def _commands(self) -> Commands:
         pending = self._reindexer.pending()

@@ -39,7 +39,9 @@ class Operations:
 
     def ask(self, question: str, history: list[str]) -> Output:
         desk = self._desk()
-        return Output(replies=(desk.ask(question, thread=desk.thread_of(history)),))
+        return Output(
+            replies=(desk.ask(question, thread=desk.thread_of(history), with_library=True),)
+        )
 
     def gap(self, meetings: str, each: bool) -> Output:
         desk = self._desk()

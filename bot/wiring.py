@@ -1,6 +1,6 @@
 """The one place where settings become clients and services. Optional ones are imported lazily."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.desk import Desk
 from bot.settings import Settings
+from bot.slack.store import Store
 from bot.telemetry.recording import Telemetry
 from bot.web.answers import SavedAnswers
 from bot.web.links import reader_link
@@ -78,10 +79,10 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         stack.callback(reindexer.close)
         public = [str(settings.public_url.host)] if settings.public_url else []
         hosts = {"localhost", "127.0.0.1", "[::1]", settings.host, *public}
-        desk = Desk(generations, reindexer, telemetry, writer, link, hosts)
         answers = SavedAnswers(settings.data_dir / "answers.sqlite3", settings.trace_retention_days)
         stack.callback(answers.close)
-        library = _library(settings, generations.folder, stack)
+        library = _library(settings, generations.folder, answers, stack)
+        desk = Desk(generations, reindexer, telemetry, writer, link, hosts, library)
         yield Services(settings, source, desk, answers, reindexer, telemetry, writer, library)
 
 
@@ -121,14 +122,22 @@ def _generations(settings: Settings, encoders: Encoders) -> Generations:
     )
 
 
-def _library(settings: Settings, index: Path, stack: ExitStack) -> Library | None:
+def _library(
+    settings: Settings, index: Path, answers: SavedAnswers, stack: ExitStack
+) -> Library | None:
     """The desk's folder or else, with the sample, its invented one. Each has its own store."""
     folder, store = settings.library_dir, settings.data_dir / "library.sqlite3"
     if folder is None and settings.source == "sample":
-        folder, store = SAMPLE, index / store.name
+        return stack.enter_context(closing(Library(SAMPLE, index / store.name)))
     if folder is None and not store.exists():
         return None
-    return stack.enter_context(closing(Library(folder, store)))
+
+    def forget(kept: Collection[str]) -> None:
+        answers.forget_files(kept)
+        with closing(Store(settings)) as slack:  # whether or not this process is in Slack
+            slack.forget_files(kept)
+
+    return stack.enter_context(closing(Library(folder, store, forget)))
 
 
 def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":

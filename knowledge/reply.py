@@ -111,9 +111,18 @@ class Suggestion(Value):
     question: str
 
 
+class FilesAsk(Value):
+    """A search of the desk's own files."""
+
+    named: str  # the words that say which
+    subject: str
+    language: Language = "pt"
+
+
 class Thread(Value):
     """What a follow-up inherits. Meetings are numbers, so "a última" can't drift later."""
 
+    files_ask: FilesAsk | None = None
     files: tuple[str, ...] = ()  # by id: when one goes, so does whatever holds this thread
     meetings: tuple[int, ...] = ()
     documents: tuple[DocumentKind, ...] = ()

@@ -1,8 +1,9 @@
 """SQLite files that carry their format's version, and are migrated when they are opened."""
 
+import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
@@ -65,6 +66,17 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+
+def delete_naming_others(
+    sql: sqlite3.Connection, table: str, column: str, path: str, kept: Collection[str]
+) -> None:
+    """Delete the rows whose JSON lists, at `path`, anything that is not among `kept`."""
+    sql.execute(
+        f"DELETE FROM {table} WHERE EXISTS (SELECT 1 FROM json_each({column}, ?)"
+        " WHERE value NOT IN (SELECT value FROM json_each(?)))",
+        (path, json.dumps(list(kept))),
+    )
 
 
 def check_file(path: Path) -> None:

@@ -11,3 +11,7 @@ def channel_refusal(settings: Settings, channel: str, *, shared: bool) -> str | 
     if settings.allowed_channels and not direct and channel not in settings.allowed_channels:
         return "other_channel"
     return None
+
+
+def may_use_library(settings: Settings, channel: str, *, shared: bool) -> bool:
+    return channel in settings.library_channels and not shared

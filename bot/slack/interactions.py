@@ -85,6 +85,11 @@ class Interactions:
             self._store.keep_reply(key, reply)
             self._tell(body, render(reply, key))
             return
+        try:
+            shared = self._is_shared(channel)
+        except CopomError:  # such as a group direct message, which we have no scope to look up
+            self._tell(body, render(notice("expired")))
+            return
         clicked = body["message"]
         asked = Asked(
             channel=channel,
@@ -94,11 +99,9 @@ class Interactions:
             text=question,
             about=offered.thread,
             button=f"{clicked['ts']}+{number}",
+            shared=shared,
         )
-        try:
-            refusal = self._refusal(channel)
-        except CopomError:  # such as a group direct message, which we have no scope to look up
-            refusal = "expired"
+        refusal = channel_refusal(self._settings, channel, shared=shared)
         if refusal or not self._questions.claim(asked):
             self._tell(body, render(notice(refusal or "already_asked")))
 
@@ -139,7 +142,7 @@ class Interactions:
     def _share(self, body: Json) -> str | None:
         """Post the very reply that the user saw, or name the notice that says why not."""
         key, channel, user = _value(body), body["channel"]["id"], body["user"]
-        if refusal := self._refusal(channel):
+        if refusal := channel_refusal(self._settings, channel, shared=self._is_shared(channel)):
             return refusal
         if (reply := self._store.reply(key)) is None:
             return "expired"
@@ -162,14 +165,13 @@ class Interactions:
         self._store.keep_thread(channel, posts[0], reply.thread)
         return None
 
-    def _refusal(self, channel: str) -> str | None:
+    def _is_shared(self, channel: str) -> bool:
         """A click doesn't say whether its channel is shared with another organisation."""
         if channel.startswith("D"):
-            return None
+            return False
         look_up = partial(self._api.call, "conversations.info", channel=channel)
         about = self._api.patiently(look_up, _PATIENCE_SECONDS)["channel"]
-        shared = bool(about.get("is_ext_shared") or about.get("is_pending_ext_shared"))
-        return channel_refusal(self._settings, channel, shared=shared)
+        return bool(about.get("is_ext_shared") or about.get("is_pending_ext_shared"))
 
     def _tell(self, body: Json, messages: list[Message]) -> None:
         """Reply privately, where the user is looking."""

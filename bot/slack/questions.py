@@ -12,7 +12,7 @@ from opentelemetry import trace
 
 from bot.pasted import LINK
 from bot.settings import Settings
-from bot.slack.access import channel_refusal
+from bot.slack.access import channel_refusal, may_use_library
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
 from bot.slack.blocks import Json
 from bot.slack.desk import Desk, reply_or_error
@@ -116,6 +116,7 @@ class Questions:
             text="" if refusal else text,
             refusal=refusal,
             about=about,
+            shared=shared,
         )
 
     def _subject_of(self, forwarded: list[Json], text: str) -> Thread | None:
@@ -177,7 +178,12 @@ class Questions:
 
     def _ask(self, asked: Asked) -> Reply:
         record(channel=asked.channel)
-        reply = self._desk.ask(asked.text, thread=self._inherited(asked), user=asked.user)
+        reply = self._desk.ask(
+            asked.text,
+            thread=self._inherited(asked),
+            user=asked.user,
+            with_library=may_use_library(self._settings, asked.channel, shared=asked.shared),
+        )
         if asked.button:  # nobody else saw what the click asked
             shown = note(Wording("slack", reply.language)("asked", question=asked.text))
             reply = reply.changed(blocks=(shown, *reply.blocks))

@@ -7,12 +7,12 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from bot.settings import Settings
 from knowledge.reply import Reply, Thread, Value
-from knowledge.storage import Database
+from knowledge.storage import Database, delete_naming_others
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,7 @@ class Asked(Value):
     text: str
     refusal: str | None = None  # the notice to give in place of an answer
     restarts: int = 0
+    shared: bool = True  # with another organisation, unless the channel is known not to be
     about: Thread | None = None  # of what was forwarded or clicked, in place of the thread's own
     button: str | None = None  # the suggestion that was clicked; `ts` is then the click's
 
@@ -106,6 +107,12 @@ class Store:
 
     def keep_reply(self, key: str, reply: Reply) -> None:
         self._keep("replies", key, reply.changed(data={}))
+
+    def forget_files(self, kept: Collection[str]) -> None:
+        """Erase the threads and replies that name any of the desk's files but these."""
+        with self._database.erasing() as sql:
+            delete_naming_others(sql, "threads", "thread", "$.files", kept)
+            delete_naming_others(sql, "replies", "reply", "$.thread.files", kept)
 
     def mark(self, channel: str, ts: str) -> None:
         with _unless_full(), self._database.transaction() as sql:

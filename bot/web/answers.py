@@ -2,10 +2,11 @@
 
 import secrets
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 from knowledge.reply import Reply, Value
-from knowledge.storage import Database
+from knowledge.storage import Database, delete_naming_others
 
 _MIGRATIONS = [
     """
@@ -39,6 +40,11 @@ class SavedAnswers:
             query = "SELECT answer FROM answers WHERE key = ? AND saved >= ?"
             row = sql.execute(query, (key, time.time() - self._retention)).fetchone()
         return SavedAnswer.model_validate_json(row[0]) if row else None
+
+    def forget_files(self, kept: Collection[str]) -> None:
+        """Erase the answers that name any of the desk's files but these."""
+        with self._database.erasing() as sql:
+            delete_naming_others(sql, "answers", "answer", "$.reply.thread.files", kept)
 
     def close(self) -> None:
         self._database.close()

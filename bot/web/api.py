@@ -53,7 +53,7 @@ Respond = Annotated[Callable[[Reply], Response], Depends(_responder)]
 @questions.post("/ask", response_model=Answer)
 def ask(body: AskRequest, service: Serving, asker: Asker, respond: Respond) -> Response:
     """Answer a question, citing the sentences that say so."""
-    return respond(service.desk.ask(body.question, user=asker))
+    return respond(service.desk.ask(body.question, user=asker, with_library=True))
 
 
 @questions.get("/gap", response_model=GapAnswer)

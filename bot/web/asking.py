@@ -80,7 +80,7 @@ def follow(
     if number not in range(len(answer.reply.suggestions)):
         raise NotFoundError("no_answer")
     question = answer.reply.suggestions[number].question
-    reply = service.desk.ask(question, thread=answer.reply.thread, user=asker)
+    reply = service.desk.ask(question, thread=answer.reply.thread, user=asker, with_library=True)
     return _kept(request, service, question, reply)
 
 
@@ -99,7 +99,7 @@ def command(
 
 def _reply(desk: Desk, question: str, thread: Thread, asker: str) -> Reply:
     if not (typed := _COMMAND.fullmatch(question)):
-        return desk.ask(question, thread=thread, user=asker)
+        return desk.ask(question, thread=thread, user=asker, with_library=True)
     name, argument = (part.strip() for part in typed.groups() if part is not None)
     return desk.gap(argument) if name.lower() == "gap" else desk.digest(argument)
 

@@ -27,6 +27,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # What DOS's and the old Mac's accents, or stray UTF-8, look like when they are read as Windows's.
 _GARBLED = re.compile(r"[^\W\d_][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›œžŸ¡¢£Æ]|Ã[¡-º]")
 _NOT_PROSE = ["nav", "del", "s", "strike", "template", "noscript", "svg", "form button"]
+_BREAK_IN_A_SENTENCE = re.compile(r"<br ?/?>\s*(?=[a-zà-ú])")
 _TEXT_COLUMN = re.compile(
     r"(?:texto?|conteudo|content|corpo|body|not[ae]|comentario|comment|resumo|summary|trecho"
     r"|(?:anota|observa|descri)c(?:ao|oe)|description|mensage[mn]|message)s?(?:[ _-]\w+){0,2}"
@@ -50,11 +51,15 @@ class Excerpt(NamedTuple):
 
 def read_file(data: bytes, suffix: str) -> list[Excerpt]:
     excerpts = [each for each in FORMATS[suffix](data) if each.text]
-    if sum(len(each.text) for each in excerpts) > _MOST_CHARACTERS:
-        raise UnreadableError(f"over {MOST_PAGES:,} pages of text: split it")
+    _check_length(sum(len(each.text) for each in excerpts))
     if not excerpts:
         raise UnreadableError("it holds no text")
     return excerpts
+
+
+def _check_length(characters: int) -> None:
+    if characters > _MOST_CHARACTERS:
+        raise UnreadableError(f"over {MOST_PAGES:,} pages of text: split it")
 
 
 def _pdf(data: bytes) -> Iterator[Excerpt]:
@@ -95,7 +100,7 @@ def _word(data: bytes) -> Iterator[Excerpt]:
 def _markdown(data: bytes) -> Iterator[Excerpt]:
     from markdown_it import MarkdownIt
 
-    return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(_decoded(data)))
+    return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(_prose(data)))
 
 
 def _html(data: bytes) -> Iterator[Excerpt]:
@@ -103,13 +108,13 @@ def _html(data: bytes) -> Iterator[Excerpt]:
 
 
 def _plain(data: bytes) -> Iterator[Excerpt]:
-    pages = _decoded(data).split("\f")
+    pages = _prose(data).split("\f")
     excerpts = _under_headings(unwrap(pages))
     return excerpts if len(pages) > 1 else (each._replace(page=None) for each in excerpts)
 
 
 def _spreadsheet(data: bytes) -> list[Excerpt]:
-    text = _decoded(data)
+    text = _prose(data)
     csv.field_size_limit(_MOST_CHARACTERS)
     fault = ""
     for delimiter, start, header in _headers(text):
@@ -160,6 +165,13 @@ def _row(number: int, row: list[str], columns: list[int]) -> Iterator[Excerpt]:
             yield Excerpt(cell, heading=others[:_LONGEST_HEADING], row=number)
 
 
+def _prose(data: bytes) -> str:
+    """Of a format with little markup, the length is known before it is parsed."""
+    text = _decoded(data)
+    _check_length(len(text))
+    return text
+
+
 def _decoded(data: bytes) -> str:
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
     text = str(match) if match is not None else "\0"
@@ -169,7 +181,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _laid_out(html: str) -> Iterator[Excerpt]:
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(_BREAK_IN_A_SENTENCE.sub(" ", html))
     for node in reversed(tree.css(", ".join(_NOT_PROSE))):
         node.decompose()
     return _under_headings(read_html(tree.html or ""))

@@ -31,6 +31,7 @@ class Library:
         self._syncing = threading.Lock()
         self._tried: set[str] = set()  # so a file that fails is read once a process
         self._erased = False  # a killed run may have left an erasure half done
+        self._forget_again = False
 
     @property
     def files(self) -> list[File]:
@@ -50,6 +51,9 @@ class Library:
     def sync(self, progress: Progress = silent, *, quiet_seconds: float = 0) -> None:
         """Erase what went, then read what is new, leaving what changed in the last seconds."""
         with self._syncing:
+            if self._forget_again:  # an answer that was under way may have been saved since
+                self._forget({file.id for file in self.files})
+                self._forget_again = False
             present = {entry.path: entry for entry in entries(self.folder)} if self.folder else {}
             self._erase([file for file in self.listed if file.path not in present])
             known = {file.path: file for file in self.listed}
@@ -102,7 +106,7 @@ class Library:
             self.shelf.remove(gone)
             self._refresh()
             self._forget({file.id for file in self.files})
-            self._erased = True
+            self._erased = self._forget_again = True
 
     def _refresh(self) -> None:
         self.listed = self.shelf.files()

@@ -59,7 +59,7 @@ def _read(data: bytes, suffix: str) -> Indexed | str:
 
 
 def _main(suffix: str, cpu_seconds: str) -> None:
-    os.nice(19)
+    os.nice(10)
     limits = {
         resource.RLIMIT_CORE: 0,  # a dump would keep the file's text
         resource.RLIMIT_CPU: int(cpu_seconds),

@@ -49,7 +49,7 @@ def search_files(
     for file in files:
         if file.content not in by_content and library.still_has(file):
             by_content[file.content] = file
-    query = _query(subject, language, library)
+    query = _query(subject, language, library.frequencies)
     match = " OR ".join(f'"{" ".join(p)}"' for c in query.concepts for p in c.phrases if p)
     found = [
         (by_content[content], excerpt)
@@ -68,9 +68,13 @@ def search_files(
     return [each for each in best if each.score >= best[0].score - _WORTH_SHOWING]
 
 
-def _query(subject: str, language: Language, library: Library) -> Query:
+def has_subject(text: str) -> bool:
+    return bool(_query(text, "pt", ()).concepts)
+
+
+def _query(subject: str, language: Language, vocabulary: Collection[str]) -> Query:
     """The glossary leads to the Copom's words, and the desk writes in its own."""
-    query = read_query(subject, language, library.frequencies)
+    query = read_query(subject, language, vocabulary)
     concepts = [replace(c, phrases={**c.phrases, tuple(terms(c.typed)): 1}) for c in query.concepts]
     concepts = [replace(c, standing="topic") if _YEAR.fullmatch(c.typed) else c for c in concepts]
     for standing, listed in load("library")["telling"].items():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from knowledge.index.terms import terms
 from knowledge.library.shelf import File
@@ -32,6 +32,7 @@ def files_named(named: str, files: Iterable[File]) -> list[File]:
     return [file for file in found if keys(file.path.name) == keys(named)] or found
 
 
+@lru_cache(maxsize=4096)
 def keys(text: str) -> frozenset[Key]:
     text = _YEAR_LAST.sub(lambda date: f" {date[2]}-{date[1]} ", fold(text))
     found: set[Key] = {int(part) for date in _YEAR_FIRST.findall(text) for part in date}

@@ -1,41 +1,58 @@
 """Passages of the desk's own files, marked so that nobody takes them for the Copom's."""
 
 from knowledge.index.encoders import Encoders
-from knowledge.library.library import Library
+from knowledge.library.library import SAMPLE, Library
 from knowledge.library.search import Quoted, search_files
 from knowledge.library.titles import files_named
 from knowledge.replies.composing import abstained
-from knowledge.reply import Citation, Language, Reply, Thread, bold, line, note, quote
+from knowledge.reply import Citation, FilesAsk, Reply, Suggestion, Thread, bold, line, note, quote
 from knowledge.tracing import keep_private, stage
 from knowledge.wording import Wording
 
 _MOST_NAMED = 3
+_OTHER_OFFERS = 2
 
 
-def describe_files(
-    library: Library | None, encoders: Encoders, subject: str, named: str, language: Language
-) -> Reply:
+def describe_files(library: Library | None, encoders: Encoders, ask: FilesAsk) -> Reply:
     """`library` is None where it may not answer. The thread holds the files that it names."""
     keep_private()
-    say = Wording("library", language)
-    if library is None:
+    language, named, say = ask.language, ask.named, Wording("library", ask.language)
+    if library is None or library.folder is None:
         return abstained(language, say("closed"))
     library.ensure_read()
     files = [file for file in files_named(named, library.files) if library.still_has(file)]
     with stage("search"):
-        hits = search_files(library, encoders, subject, files, language)
+        hits = search_files(library, encoders, ask.subject, files, language)
     if hits:
-        blocks = (line(bold(say("found"))), *(quote(_cited(hit, say)) for hit in hits))
+        blocks = (
+            line(bold(say("found" if ask.subject else "opening"))),
+            *(quote(_cited(hit, say)) for hit in hits),
+        )
         reply = Reply(blocks=blocks, language=language)
     else:
-        reply = abstained(language, say("nothing" if files else "no_such_file", named=named))
+        why = "no_such_file" if not files else "nothing" if ask.subject else "no_subject"
+        reply = abstained(language, say(why, named=named))
         if skipped := len(library.listed) - len(library.files):
             reply = reply.followed_by(note(say("skipped", count=skipped)))
     shown = files if len(files) <= _MOST_NAMED else []
     where = say.listed(file.name for file in shown) or say("several", count=len(files))
     ids = {file.id for file in (*shown, *(hit.file for hit in hits))}
+    understood = f"{say('understood')} ({where})"
+    if library.folder == SAMPLE:
+        reply = reply.followed_by(note(bold(Wording("answers", language)("invented"))))
+    return reply.followed_by(note(understood)).changed(
+        understood=understood, thread=Thread(files=tuple(sorted(ids)))
+    )
+
+
+def offering_files(reply: Reply, subject: str) -> Reply:
+    """It doesn't search them yet, as that would slow a question about the Copom."""
+    say = Wording("library", reply.language)
+    offer = Suggestion(label=say("offer"), question=say("offered", subject=subject))
+    *said, footer = reply.blocks
     return reply.changed(
-        understood=f"{say('understood')} ({where})", thread=Thread(files=tuple(sorted(ids)))
+        blocks=(*said, note(say("offer_note")), footer),
+        suggestions=(*reply.suggestions[:_OTHER_OFFERS], offer),
     )
 
 

@@ -9,7 +9,7 @@ _PDFIUM = threading.Lock()  # it isn't thread-safe, even across documents
 _AFTER_CRASE = re.compile(r"(?:(?<=\bà)|(?<=\bàs))(?=\w)")
 _BETWEEN_LETTERS = re.compile(r"(?<=[a-z,–])(?=[a-z])")
 _NUMBER_END = re.compile(r"[0-9](?![0-9]{2}|[0-9]?[.,][0-9])")
-_SMALL = 0.8  # a mark's height, as a share of the line's
+_SMALL = 0.87  # a mark's height, as a share of the line's
 _NARROWEST_SPACE = 0.07  # as a share of the line's height
 
 

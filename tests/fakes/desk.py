@@ -33,7 +33,7 @@ class FakeDesk:
         self.swapped = threading.Event()  # clear it to hold the threads that have a meeting
         self.swapped.set()
 
-    def ask(self, text, *, thread, user):
+    def ask(self, text, *, thread, user, with_library=False):
         self.asked.append((text, thread, user))
         self.open.wait(60)
         if isinstance(self.answer, Exception):

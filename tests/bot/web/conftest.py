@@ -29,7 +29,7 @@ class SampleDesk:
             raise NotReadyError("Not ready.")
         return self.live
 
-    def ask(self, text, *, thread=Thread(), user=""):
+    def ask(self, text, *, thread=Thread(), user="", with_library=False):
         self.askers.append(user)
         return answer(text, self.generation(), today=self.today, thread=thread)
 

@@ -99,7 +99,7 @@ def release(desk):
     """Questions are held until this is set."""
     event = threading.Event()
 
-    def ask(text, user):
+    def ask(text, user, with_library):
         desk.askers.append(user)
         event.wait(30)
         return Reply(blocks=(line("Done."),))

@@ -35,7 +35,7 @@ def test_a_suggestion_is_asked_in_the_answers_conversation(client, desk):
     asked, thread = [], Thread(meetings=(4,))
     offers = [Suggestion(label=f"Rótulo {n}", question=f"pergunta {n}") for n in range(5)]
     reply = Reply(blocks=(line("Sim."),), suggestions=offers, thread=thread)
-    desk.ask = lambda text, thread, user: asked.append((text, thread)) or reply
+    desk.ask = lambda text, thread, **_: asked.append((text, thread)) or reply
     page = client.post("/", data={"question": "?"})
     links = LexborHTMLParser(page.text).css(".actions a")
     assert [link.text() for link in links] == ["Rótulo 0", "Rótulo 1", "Rótulo 2"]

@@ -14,7 +14,7 @@ SAID = "A inflação de serviços não cede, e o câmbio “pesa”; é 4,5%."
 SAVED = {
     ".txt": f"Cenário\n\n{SAID[:23]}\n{SAID[23:]}\n",
     ".md": f"# Cenário\n\n{SAID[:22]}\n**{SAID[23:26]}**{SAID[26:]} ~~Já cedeu.~~\n",
-    ".html": f"<nav>Menu</nav><section><h2>Cenário</h2></section><article>{SAID}</article>",
+    ".html": f"<nav>Menu</nav><section><h2>Cenário</h2></section>{SAID.replace(' não', '<br>não')}",
     ".csv": f'Notas da mesa\n\nTema;Comentário\nCenário;"{SAID}"\n;\n',
 }
 

@@ -11,6 +11,7 @@ from bot.wiring import Services
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import FakeSlack
 from tests.jobs.rig import at
+from tests.waiting import wait_until
 
 SPEED = 60  # a poll every 15 s comes four times a second
 NOON, EVENING = "2031-09-17 12:00", "2031-09-17 18:31"  # of meeting 6
@@ -47,7 +48,14 @@ class Product:
         return self.http.post("/ask", json={"question": question}).raise_for_status().json()
 
     def mention(self, question, **fields):
-        return shown_text(self.slack.reply_to(self.slack.mention(question, **fields)))
+        """The answer, which in a digest's thread may come among the digest's own parts."""
+        asked = self.slack.mention(question, **fields)
+
+        def answers():
+            replies = self.slack.replies(asked)
+            return [m for m in replies if "digest:" not in m["metadata"]["event_payload"]["key"]]
+
+        return shown_text(wait_until(answers)[0])
 
     @property
     def latest(self):

@@ -54,6 +54,8 @@ def _story(trace: Trace) -> list[str]:
 
 
 def _asked(details: dict[str, Any]) -> list[str]:
+    if details.get("private"):
+        return [f"{details.get('user') or 'Someone'} asked the desk's files, so no words are kept."]
     lines = [f"{details.get('user') or 'Someone'} asked: {details.get('question_text', '')}"]
     if "intent" in details:
         scope = _words(details.get("scope", "no meeting"))
@@ -68,7 +70,8 @@ def _outcome(trace: Trace) -> list[str]:
     if "status" not in details:
         return [f"It failed after {took} with {details.get('error.type', 'no reply')}."]
     lines = [f"Evidence: {_words(details['evidence'])}."] if details.get("evidence") else []
-    lines.append(f"Cited: {_words(details.get('citations') or 'nothing')}.")
+    if not details.get("private"):
+        lines.append(f"Cited: {_words(details.get('citations') or 'nothing')}.")
     if "input_tokens" in details:
         lines.append(
             f"{details.get('model')} read {details['input_tokens']:,} tokens"

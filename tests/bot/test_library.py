@@ -1,6 +1,7 @@
 """The desk's files through the whole bot: who may see them, and what is left when they go."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -50,7 +51,12 @@ def bot(tmp_path_factory):
             return operate(services, Request(operation=operation, arguments=arguments), silent)
 
         yield SimpleNamespace(
-            slack=slack, http=stack.enter_context(http), run=run, folder=folder, data=data
+            services=services,
+            slack=slack,
+            http=stack.enter_context(http),
+            run=run,
+            folder=folder,
+            data=data,
         )
 
 
@@ -104,6 +110,14 @@ def test_http_gives_it_only_behind_the_guard(bot):
     page = bot.http.post("/", data={"question": QUESTION})
     assert SAID in page.text
     assert httpx2.get(str(page.url)).status_code == 401
+
+
+def test_a_busy_library_holds_up_no_question_about_the_copom_and_no_poll(bot):
+    library, reindexer = bot.services.library, bot.services.reindexer
+    with library._syncing, library.shelf._database.transaction():
+        assert "8,50%" in mention(bot, "qual foi a última decisão?")[1]
+        with ThreadPoolExecutor(1) as elsewhere:
+            assert elsewhere.submit(reindexer.run).result(60).exit_code == 0
 
 
 def test_status_names_what_was_skipped(bot):

@@ -14,14 +14,15 @@ from knowledge.errors import NotReadyError
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.library.library import Library
+from knowledge.queries.model import Query
 from knowledge.replies.digest import describe_flash
-from knowledge.reply import Citation, DocumentKind, Reply, Thread, quote
+from knowledge.replies.notices import marked, newer_documents
+from knowledge.reply import Citation, DocumentKind, Language, Reply, Thread, quote
 from knowledge.tracing import record
 from knowledge.wording import Wording
 from knowledge.writers.answer import Writer, answer, check_length
 from knowledge.writers.commands import Commands
 from knowledge.writers.files import answer_with_files
-from knowledge.writers.notices import marked, newer_documents
 
 _SWAP_WAIT_SECONDS = 120  # a new document goes live within 90
 
@@ -70,6 +71,10 @@ class Desk:
 
     def gap(self, argument: str = "") -> Reply:
         return self._traced(f"gap {argument}", lambda: [self._commands().gap(argument)])[0]
+
+    def query(self, query: Query, language: Language) -> Reply:
+        asked = f"query {query.model_dump_json(exclude_defaults=True)}"
+        return self._traced(asked, lambda: [self._commands().query(query, language)])[0]
 
     def gaps(self, argument: str) -> list[Reply]:
         return self._traced(f"gap {argument}", lambda: self._commands().gaps(argument))

@@ -80,7 +80,7 @@ class Settings(BaseSettings):
     model: str = "claude-haiku-5-5"
     judge_model: str = "claude-sonnet-5-6"
     deadline_seconds: PositiveFloat = 20
-    max_model_calls: PositiveInt = 4
+    max_model_calls: PositiveInt = 5
     max_question_tokens: PositiveInt = 150_000
     user_questions_per_minute: PositiveInt = 10
     daily_budget_usd: NonNegativeFloat = 5

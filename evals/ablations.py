@@ -10,15 +10,16 @@ from pathlib import Path
 
 from evals.cases import Case
 from evals.checks import rank_of
-from evals.run import search_for
 from knowledge.errors import CopomError
 from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.progress import Progress, silent
+from knowledge.queries.execution import meetings_in
+from knowledge.questions.asks import Search
 from knowledge.questions.parsing import parse_question
-from knowledge.questions.question import Question
-from knowledge.reply import Thread, aligned
+from knowledge.reply import Language, Thread, aligned
+from knowledge.search.passages import find_passages
 from knowledge.search.recipe import FULL, Recipe
 
 _STOCK = Recipe(glossary=False, roles=False)
@@ -39,7 +40,19 @@ _LEGEND = (
     "declined: of the cases whose subject is absent. Every row searches the same meetings."
 )
 
-_Asked = Sequence[tuple[Case, Question]]
+
+@dataclass(frozen=True)
+class _Search:
+    """A case that search alone decides, as the parser reads it."""
+
+    case: Case
+    ask: Search
+    meetings: Sequence[int]
+    is_named: bool
+    language: Language
+
+
+_Asked = Sequence[_Search]
 
 
 @dataclass(frozen=True)
@@ -85,7 +98,7 @@ def ablate(
     asked = _searches(generation, cases)
     recipes = dict(_RECIPES)
     if expand:
-        expansions = {question.subject: expand(question.subject) for _, question in asked}
+        expansions = {each.ask.subject: expand(each.ask.subject) for each in asked}
         recipes["hybrid, reranked, expanded"] = replace(_STOCK, expand=expansions.__getitem__)
         recipes["full, expanded"] = replace(FULL, expand=expansions.__getitem__)
     stages = _measure(generation, asked, recipes, progress)
@@ -93,13 +106,24 @@ def ablate(
 
 
 def _searches(generation: Generation, cases: Sequence[Case]) -> _Asked:
-    """The cases that search alone decides, each as the parser reads it."""
     corpus = generation.corpus
     today = corpus.calendar.ata_day(corpus.latest)
-    asked = [
+    parsed = [
         (case, parse_question(case.question, corpus, Thread(), today))
         for case in cases
         if (case.asks_for_a_passage or case.absent) and not case.history and case.applies_to(corpus)
+    ]
+    asked = [
+        _Search(
+            case,
+            part.ask,
+            meetings_in(part.ask.scope, corpus),
+            part.basis == "named",
+            question.language,
+        )
+        for case, question in parsed
+        for part in question.parts[:1]
+        if isinstance(part.ask, Search)
     ]
     if not asked:
         raise CopomError("No case asks for a passage, so there is nothing to ablate.")
@@ -110,7 +134,7 @@ def _compare_models(
     generation: Generation, rival: Encoders, asked: _Asked, progress: Progress
 ) -> tuple[Row, ...]:
     """On the named meetings alone, so that the rival need not embed the whole corpus."""
-    named = [(case, question) for case, question in asked if question.scope.basis == "named"]
+    named = [each for each in asked if each.is_named]
     rows: tuple[Row, ...] = ()
     for encoders in (generation.encoders, rival) if named else ():
         name = Path(encoders.embedding_model).name
@@ -124,7 +148,7 @@ def _compare_models(
 def _generation_for(
     asked: _Asked, whole: Generation, encoders: Encoders, progress: Progress
 ) -> Iterator[Generation]:
-    meetings = {meeting for _, question in asked for meeting in question.scope.meetings}
+    meetings = {meeting for each in asked for meeting in each.meetings}
     snapshot = whole.snapshot()
     documents = {key: raw for key, raw in snapshot.documents.items() if key.meeting in meetings}
     with (
@@ -147,9 +171,16 @@ def _measure(
 def _row(name: str, generation: Generation, asked: _Asked, recipe: Recipe) -> Row:
     answerable: list[tuple[int | None, bool]] = []
     declined, times = [], []
-    for case, question in asked:
-        start = time.perf_counter()
-        found = search_for(question, generation, recipe=recipe)
+    for each in asked:
+        case, ask, start = each.case, each.ask, time.perf_counter()
+        found = find_passages(
+            generation,
+            ask.subject,
+            each.meetings,
+            ask.documents,
+            language=each.language,
+            recipe=recipe,
+        )
         times.append(1000 * (time.perf_counter() - start))
         if case.abstain:
             declined.append(not found.confident)

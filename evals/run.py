@@ -15,12 +15,11 @@ from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.progress import Progress, silent
+from knowledge.queries.execution import meetings_in
+from knowledge.questions.asks import Search
 from knowledge.questions.parsing import parse_question
-from knowledge.questions.question import Question
-from knowledge.questions.timeline import UnknownMeetingError
 from knowledge.reply import Thread
-from knowledge.search.passages import Found, find_passages
-from knowledge.search.recipe import FULL, Recipe
+from knowledge.search.passages import find_passages
 from knowledge.writers.answer import Writer, answer
 
 if TYPE_CHECKING:  # the judge imports the Anthropic SDK, which a run without a key doesn't need
@@ -88,28 +87,16 @@ def _run(
     )
 
 
-def search_for(
-    question: Question, generation: Generation, *, limit: int = 3, recipe: Recipe = FULL
-) -> Found:
-    """The search alone, on the meetings that the parser chose."""
-    scope = question.scope
-    return find_passages(
-        generation,
-        question.subject,
-        scope.meetings,
-        scope.documents,
-        language=question.language,
-        limit=limit,
-        recipe=recipe,
-    )
-
-
 def _rank(case: Case, generation: Generation, thread: Thread, today: dt.date) -> int | None:
-    try:
-        question = parse_question(case.question, generation.corpus, thread, today)
-    except UnknownMeetingError:
+    """Of the search alone, on the meetings that the parser chose."""
+    question = parse_question(case.question, generation.corpus, thread, today)
+    ask = question.parts[0].ask
+    if not isinstance(ask, Search):
         return None
-    found = search_for(question, generation, limit=max(HIT_DEPTHS))
+    meetings, most = meetings_in(ask.scope, generation.corpus), max(HIT_DEPTHS)
+    found = find_passages(
+        generation, ask.subject, meetings, ask.documents, language=question.language, limit=most
+    )
     return rank_of(case, [hit.passage for hit in found.hits])
 
 

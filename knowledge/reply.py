@@ -127,6 +127,7 @@ class Thread(Value):
     meetings: tuple[int, ...] = ()
     documents: tuple[DocumentKind, ...] = ()
     questions: tuple[str, ...] = ()
+    asks: tuple[dict[str, Any], ...] = ()  # the last message's, as JSON: a follow-up edits them
 
 
 class Reply(Value):
@@ -177,6 +178,9 @@ class Reply(Value):
             "status": self.status,
             "text": self.text,
             "citations": [citation.to_json() for citation in self.citations],
+            "understood": self.understood,
+            "results": [result.model_dump(mode="json") for result in self.results],
+            "unanswered": list(self.unanswered),
             **self.model_dump(include=run),
             **self.data,
         }

@@ -12,7 +12,8 @@ from bot.tables import csv_of_replies
 from bot.web.rendering import csv_response
 from bot.web.schemas import Answer, AskRequest, GapAnswer, Health, Problem
 from bot.web.service import Asker, Serving
-from knowledge.reply import DocumentKind, Reply
+from knowledge.queries.model import Query as TypedQuery
+from knowledge.reply import DocumentKind, Language, Reply
 
 questions = APIRouter(
     responses={
@@ -54,6 +55,14 @@ Respond = Annotated[Callable[[Reply], Response], Depends(_responder)]
 def ask(body: AskRequest, service: Serving, asker: Asker, respond: Respond) -> Response:
     """Answer a question, citing the sentences that say so."""
     return respond(service.desk.ask(body.question, user=asker, with_library=True))
+
+
+@questions.post("/query", response_model=Answer)
+def query(
+    body: TypedQuery, service: Serving, respond: Respond, language: Language = "pt"
+) -> Response:
+    """Run a typed query. Its table has every row, and no model is called."""
+    return respond(service.desk.query(body, language))
 
 
 @questions.get("/gap", response_model=GapAnswer)

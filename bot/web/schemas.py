@@ -32,10 +32,21 @@ class Source(_Open):
     translation: str | None = Field(None, description="The quote, in the official English.")
 
 
+class Figure(_Open):
+    value: bool | int | float | str | None = Field(
+        description="Null if the meetings are the answer."
+    )
+    unit: str | None
+    meetings: list[int] = Field(description="Those that the answer is or counts.")
+
+
 class Answer(_Open):
     status: Literal["answered", "abstained"]
     text: str = Field(description="Everything that the reply says, unformatted.")
     citations: list[Source] = Field(description="Best first.")
+    understood: str = Field(description="The question, as it was read.")
+    results: list[Figure] = Field(description="One for each thing asked; a list's total first.")
+    unanswered: list[str] = Field(description="The words of each part that was declined.")
     writer: Literal["claude", "extractive"]
     model: str | None
     degraded: bool = Field(description="Whether something that is configured failed.")

@@ -1,64 +1,232 @@
-"""What a follow-up takes from the question before it."""
+"""How a question leans on what came before it: in its own message, or in the conversation."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 
-from knowledge.questions.names import wants_figure
-from knowledge.questions.question import Cues
-from knowledge.questions.vocabulary import cues_in, fold_in_place
-from knowledge.questions.wish import MANNERS, OWN_QUESTION, Wish, cut, subject_cues
-from knowledge.reply import DOCUMENT_KINDS
-from knowledge.search.query import read_query
+from knowledge.queries.meetings import cycle_rows
+from knowledge.queries.model import Query
+from knowledge.questions.asks import Ask, Declined, Excerpt, Part, Preview
+from knowledge.questions.descriptions import cycle_at
+from knowledge.questions.kinds import (
+    ACROSS,
+    ASKING,
+    BOUNDS,
+    DECISIONS,
+    FRAME,
+    MOVES,
+    PROSE,
+    STRANGE,
+    TOPICS,
+)
+from knowledge.questions.moments import Context
+from knowledge.questions.names import has_presided
+from knowledge.questions.scopes import naming_meetings, place
+from knowledge.questions.tokens import Clause, Token
+from knowledge.reply import DocumentKind, Language
 
-_SHORT_FOLLOW_UP = 5  # words
+_WHERE = ("time", "governor", "versus", "that", "document", *BOUNDS)
+_MEASURES = ("count", "order", "total", "mean")
+_WHOLE = (
+    *MOVES,
+    "cycle",
+    "time:cycle",
+    "member",
+    "field",
+    "decision",
+    "quote",
+    "say",
+    "surprise",
+    "side",
+    "office",
+    "who",
+    "meeting",
+    "focus",
+)
+_PRONOUN = re.compile(r"(?i)\b(?:d?el[ea]|he|she|his|her|him)\b")
 
 
-def follow(previous: Wish, own: Wish) -> Wish:
-    """A follow-up that says only where to look asks the question before it again."""
-    if previous.cues >= {"searching", "first"} and _asks_for_the_last(own):
-        return replace(previous, cues=previous.cues - {"first"} | {"last"})
-    if borrowed := _borrowed_subject(previous, own):
-        subject = f"{borrowed} {cut(own.subject, 'before_elided_noun')}"
-        cues = own.cues - {"no_words", "no_subject", "name"} | subject_cues(subject)
-        own = replace(
-            own, subject=subject, cues=cues | cues_in(fold_in_place(borrowed)) & {"reading"}
+@dataclass(frozen=True)
+class Setting:
+    """What stands around one question."""
+
+    context: Context
+    language: Language
+    documents: tuple[DocumentKind, ...]
+    previous: Ask | None  # the ask before it, in this message or in the conversation
+    earlier: Clause | None = None  # the question before it in this message
+    later: Clause | None = None  # the one after it in the same sentence
+
+
+def is_a_tail(clause: Clause, previous: Ask | None) -> bool:
+    """Whether it asks only what the answer before it tells anyway: "e quando?"."""
+    if not isinstance(previous, Query):
+        return clause.only(*FRAME, "that", "say", "reach") and not clause.has("decision")
+    is_of_one = len(previous.scope.meetings) == 1
+    is_decision = previous.table == "meetings" and {*previous.fields} <= {
+        "rate",
+        "size",
+        "step",
+        "expected",
+        "surprise",
+    }
+    told = {
+        ("field:size", "field:rate", "reach", "end", "decision"): is_decision,
+        ("say",): previous.table == "mentions",
+        ("vote",): previous.table == "votes" or bool(previous.keyed("unanimous")),
+        ("who",): is_of_one and bool(previous.keyed("unanimous") or "tally" in previous.fields),
+        ("count",): previous.table == "votes" or previous.measure == "exists",
+        ("ordinal:1", "reach"): bool(previous.pick and previous.pick.order.endswith("est")),
+        ("focus", "expect", "leave", "governor"): is_of_one
+        and bool({"expected", "surprise"} & {*previous.named_fields}),
+    }
+    shown = [kind for kinds, is_told in told.items() if is_told for kind in kinds]
+    is_figure = (
+        previous.table in ("focus", "projections")
+        and previous.measure == "list"
+        and not (previous.pick and previous.pick.order.endswith("est"))
+    )
+    if (is_figure and clause.has("how_much")) or (clause.has("decision") and not is_decision):
+        return False
+    return clause.only(*FRAME, *shown, "that", "length", "personal", "both", "total")
+
+
+def borrow(clause: Clause, setting: Setting) -> None:
+    """Take the time, the person or the words that a neighbouring clause gives for both."""
+    neighbours = [*clause.remarks[-1:], *filter(None, [setting.earlier])]
+    if _PRONOUN.search(clause.text) and not clause.has("member", "governor"):
+        _borrow_person(clause, neighbours, setting.context)
+    if clause.has("new", "still", "say", "word", "leave", "enter") and not clause.has(
+        "quote", *STRANGE
+    ):
+        clause.tokens += _copies(
+            clause, [t for remark in clause.remarks[-1:] for t in remark.all("quote")]
         )
-    if not (own.is_bare or "continues" in own.cues):
-        return own
-    names = own.names
-    years = [r for r in names.meetings if r.form == "year" and not names.is_marked(r)]
-    if own.is_bare and years and wants_figure(previous.cues):
-        names = replace(names, meetings=(), periods=tuple(years))
-    names = replace(names, periods=names.periods or previous.names.periods)
-    if own.is_bare:
-        return replace(
-            previous, names=names, cues=previous.cues | own.cues & {"unapplied_to_figures"}
+    has_period = clause.has("field:projection", "index")
+    if clause.has("governor") or any(
+        not (t.is_a("time:year") and has_period) for t in clause.all("time")
+    ):
+        return
+    for lender in _lenders(clause, setting):
+        if times := _with_bounds(lender, naming_meetings(lender.copy()) or lender.all("time")):
+            clause.tokens += _copies(clause, times)
+            clause.take("that_year:0")
+            return
+
+
+def leans(clause: Clause, setting: Setting) -> bool:
+    """Whether it edits the ask before it, rather than asking a whole question of its own."""
+    previous = setting.previous
+    if previous is None or not clause.tokens:
+        return False
+    opens = clause.tokens[0].tied("e") or clause.tokens[0].is_a("follow", "restrict")
+    has_head = clause.has(*(kind for kind in TOPICS if kind != "governor"), "quote", "say")
+    if not isinstance(previous, Query):
+        return opens or clause.has("that") or not (has_head or clause.has(*STRANGE, *PROSE[1:]))
+    if clause.has(*PROSE) or (clause.has("say") and previous.table != "mentions"):
+        return False
+    if clause.has("that") and clause.has(*ACROSS):
+        return True
+    if clause.has("what", "when", "who", *ASKING[6:], *_MEASURES, "ordinal"):
+        return not clause.has(*_WHOLE) or (
+            clause.has("begin", "end") and not clause.has(*DECISIONS)
         )
-    return replace(own, names=names, cues=own.cues | _inherited(own.cues, previous.cues))
+    narrows = len(previous.scope.meetings) != 1 and not clause.has(
+        "time", "ever", "field", "decision", "quote"
+    )
+    return opens or narrows or not (has_head or clause.has(*STRANGE))
 
 
-def _asks_for_the_last(own: Wish) -> bool:
-    latest = any(reference.form == "from_latest" for reference in own.names.meetings)
-    return own.cues >= {"continues", "no_words"} and (latest or "last" in own.cues)
+def moved(clause: Clause, setting: Setting) -> Part | None:
+    """The ask before it again, somewhere else, if the follow-up says only where."""
+    previous, context, times = setting.previous, setting.context, clause.all("time")
+    if not (
+        clause.has("time", "governor", "document") and clause.only(*_WHERE, *FRAME)
+    ) or clause.has("decision", "when", "date"):
+        return None
+    if previous is None:
+        is_lost = [t.value.form for t in times] == ["relative"] and not context.followed
+        return Part(clause.text, Declined("nothing_to_follow")) if is_lost else None
+    if isinstance(previous, Query):
+        return None
+    if isinstance(previous, Excerpt) and [t.value.marked for t in times if t.value.shift] == [
+        False
+    ]:
+        paragraph = previous.paragraph + times[0].value.shift
+        return Part(clause.text, previous.model_copy(update={"paragraph": paragraph}), "thread")
+    placing = place(clause, times, context, across=False)
+    changes: dict[str, object] = {"scope": placing.scope} if times else {}
+    changes |= {} if isinstance(previous, Preview) else {"documents": setting.documents}
+    return Part(clause.text, previous.model_copy(update=changes), "named", placing.from_latest)
 
 
-def _borrowed_subject(previous: Wish, own: Wish) -> str:
-    """What "por quê?", "mudou?" and "e os de baixa?" are about."""
-    if "elided_noun" in own.cues and "reading" in previous.cues:
-        concepts = read_query(previous.subject, "pt", ()).concepts
-        return concepts[0].typed.split()[0] if concepts else ""
-    leans = own.cues & {"why", "comparing"} and own.cues.isdisjoint({*DOCUMENT_KINDS, "how_much"})
-    particular = previous.cues & {"other_subject", "signal", "vote"}
-    short = "no_subject" in own.cues and len(own.subject.split()) <= _SHORT_FOLLOW_UP
-    return previous.subject if leans and particular and short else ""
+def name_another_cycle(clause: Clause, previous: Query, context: Context) -> None:
+    """After a question about a cycle, "e o de 2013?" and "o que começou em 2019" are cycles too."""
+    cycle = next(
+        (r for r in cycle_rows(context.corpus) if r.meetings == previous.scope.meetings), None
+    )
+    times = clause.all("time:year", "time:month")
+    if (
+        cycle is None
+        or len(cycle.meetings) == 1
+        or not times
+        or not (times[0].tied("de") or clause.has("begin", "end"))
+    ):
+        return
+    verb = next((token.kind for token in clause.take("begin", "end")), "")
+    moment = cycle_at(str(cycle["direction"]), times[0].value, times[-1].value, verb, context)
+    clause.merge(times[0], times[-1], "time", moment)
+    clause.take("what", "how_much")
 
 
-def _inherited(own: Cues, previous: Cues) -> Cues:
-    """What "e o Focus?", "e altas?" and "e no fiscal?" leave unsaid."""
-    if "focus" in own and "projection" in previous and "rate" not in own:
-        return frozenset({"inflation", "own_view"})
-    if own & {"hikes", "cuts", "holds"} and "no_subject" in own:
-        return previous & {"count", "total", "last", "first", "searching", "decision"}
-    if own & OWN_QUESTION:
-        return frozenset()
-    of_survey = own & {"rate", "currency", "gdp", "inflation"} and not own & {"copom", "speech"}
-    return previous & (MANNERS | ({"focus"} if of_survey else set()))
+def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -> None:
+    named = [
+        t for neighbour in neighbours for t in neighbour.tokens if t.is_a("member", "governor")
+    ]
+    if named:
+        in_office = has_presided(named[-1].value, context.corpus) and bool(clause.take("office"))
+        in_office |= named[-1].is_a("governor") and not clause.has("vote", "side", "attend")
+        kind = "governor" if in_office else "member"
+        clause.tokens.append(Token(kind, named[-1].value, "", clause.end, clause.end))
+
+
+def _lenders(clause: Clause, setting: Setting) -> list[Clause]:
+    """Two counts or two look-ups in one sentence share a time; so does whatever refers back."""
+    earlier, later = setting.earlier, setting.later
+
+    def is_alike(other: Clause) -> bool:
+        moves = {t.value for t in clause.all("direction")} & {
+            t.value for t in other.all("direction")
+        }
+        return bool(moves) or any(clause.has(kind) and other.had(kind) for kind in _MEASURES)
+
+    lenders = []
+    if earlier and (clause.has("that", "that_year") or (clause.continues and is_alike(earlier))):
+        lenders.append(earlier)
+    if later and (is_alike(later) or not (clause.has(*ACROSS) or later.has(*ACROSS))):
+        lenders.append(later)
+    is_record = clause.has(
+        "member", "ever", "ordinal", "before", "since_when", "order"
+    ) and not clause.has("that")
+    return [*lenders, *([] if is_record else clause.remarks[-1:])]
+
+
+def _with_bounds(lender: Clause, times: list[Token]) -> list[Token]:
+    starts = {token.start for token in times}
+    if any(token.is_a("time:relative", "time:now") for token in times):
+        return []
+    return [
+        token
+        for token in lender.tokens
+        if token.start in starts
+        or token.is_a("governor")
+        or (token.is_a(*BOUNDS) and lender.after(token).start in starts)
+        or (token.is_a("onwards") and lender.before(token).start in starts)
+    ]
+
+
+def _copies(clause: Clause, tokens: list[Token]) -> list[Token]:
+    """As if they were said at the clause's end."""
+    copies = [replace(token, start=clause.end, end=clause.end, used=False) for token in tokens]
+    for opening in copies[:1]:
+        opening.links = frozenset({",", "em"})
+    return copies

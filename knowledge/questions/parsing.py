@@ -1,154 +1,189 @@
-"""From the words that a user typed, and the thread they are in, to a `Question`."""
+"""From the words that a user typed, and the conversation they are in, to a `Question`."""
 
 import datetime as dt
-from collections.abc import Iterable
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from pydantic import ValidationError
+
+from knowledge.errors import BadInputError
 from knowledge.facts.corpus import Corpus
-from knowledge.questions.follow_ups import follow
-from knowledge.questions.intents import NEVER_ANSWERED, intent_of
-from knowledge.questions.measures import measure_of
-from knowledge.questions.meetings import resolve
-from knowledge.questions.names import Names
-from knowledge.questions.question import Question, Scope
-from knowledge.questions.references import Reference
-from knowledge.questions.timeline import Timeline, UnknownMeetingError
-from knowledge.questions.vocabulary import language_of
-from knowledge.questions.wish import Wish, cut, read_wish
+from knowledge.queries.execution import execute, meetings_in
+from knowledge.queries.model import Query, Scope
+from knowledge.questions.asks import ASKS, Ask, Declined, Digest, Part, Question, Search
+from knowledge.questions.clauses import split
+from knowledge.questions.descriptions import read_descriptions
+from knowledge.questions.follow_ups import Setting, borrow, is_a_tail
+from knowledge.questions.kinds import FRAME
+from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
+from knowledge.questions.moments import Context, UnreadError
+from knowledge.questions.names import read_names
+from knowledge.questions.routing import read_part
+from knowledge.questions.scanning import scan, tidy
+from knowledge.questions.scopes import place
+from knowledge.questions.times import read_times
+from knowledge.questions.tokens import Clause
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind, Language, Thread
 
-_AHEAD = {"future", "scheduled", "expects"}
-_ACROSS = {"count", "total", "peak", "trough", "largest", "first", "last"}
+MOST_FOLLOWED = 3  # meetings; a follow-up to a question about more is about none of them
+_MOST_PARTS = 4
+_MOST_TOKENS = 120
 
 
-def parse_question(text: str, corpus: Corpus, thread: Thread, today: dt.date) -> Question:
-    """Raises UnknownMeetingError when the question names a meeting that never was."""
-    own = read_wish(text)
-    wish = reduce(follow, [*map(read_wish, thread.questions), own])
-    documents = tuple(kind for kind in DOCUMENT_KINDS if kind in own.cues) or thread.documents
-    latest = _latest(corpus, documents)
-    timeline = Timeline(corpus, today, latest, thread.meetings, bool(wish.cues & _AHEAD))
-    meetings, day = _named(wish, timeline)
-    if _is_signalled_for(wish) and len(meetings) == 1 and meetings[0] - 1 in timeline.days:
-        meetings = (meetings[0] - 1,)
-    if meetings:
-        scope = Scope(meetings, "named", documents)
-    elif _is_about_all(wish, everything := Scope(corpus.meetings, "all", documents), thread):
-        scope = everything
-    elif thread.meetings:
-        scope = Scope(thread.meetings, "thread", documents)
-    else:
-        scope = Scope((latest,), "latest", documents)
-    asked_on = (
-        today if scope.basis in ("latest", "all") else corpus.calendar.days[scope.meetings[-1]]
-    )
-    periods = tuple(dict.fromkeys(_periods(wish.names, asked_on)))
-    upcoming = scope.meetings[0] > corpus.latest
-    intent = intent_of(
-        wish.cues, scope, phrase=wish.phrase, periods=bool(periods), upcoming=upcoming
-    )
-    if wish.is_bare and (intent == "passages" or wish.names_only):
-        intent = "summary" if meetings or documents else "help"
-    forms = {reference.form for reference in wish.names.meetings}
-    from_latest = {"from_latest", "recent", "next"} if upcoming else {"from_latest", "recent"}
-    return Question(
-        text=text,
-        language=asker_language(text, thread),
-        scope=scope,
-        subject=cut(wish.subject, "comparison_words") if intent == "change" else wish.subject,
-        intent="focus" if day and intent in ("gap", "outlook") else intent,
-        cues=wish.cues,
-        periods=periods,
-        phrase=wish.phrase,
-        step_bp=wish.step_bp,
-        rate=wish.rate,
-        paragraph=wish.paragraph,
-        day=day,
-        counts_from_latest=scope.basis in ("latest", "all") or bool(forms & from_latest),
-        earlier=thread.questions,
-    )
+def parse_question(
+    text: str, corpus: Corpus, thread: Thread, today: dt.date, slang: Slang = NO_SLANG
+) -> Question:
+    message = tidy(text, slang)
+    language = language_of(message, language_of(" ".join(thread.questions), "pt"))
+    tokens = scan(message, language)
+    if len(tokens) > _MOST_TOKENS:
+        return Question(text, language, (Part(text, Declined("too_wordy")),), (), thread.questions)
+    clauses = split(message, tokens)
+    previous = _last_ask(thread, corpus, today)
+    reader = _Reader(corpus, today, language, thread.documents, thread.meetings, previous)
+    parts = [_with_nearest(part, corpus, thread, today) for part in reader.parts(clauses)]
+    remarks = [remark.text for clause in clauses for remark in clause.remarks]
+    asides = (*remarks, *(words for part in parts for words in part.asides))
+    return Question(text, language, tuple(parts), asides, thread.questions)
 
 
-def parse_argument(text: str, corpus: Corpus, today: dt.date) -> Question | None:
-    """A command's argument: meetings alone, the latest if it is empty, and None if it is more."""
-    wish = read_wish(f"reunião {text}")
-    named = wish.names.meetings or not text.strip()
-    if not (named and wish.names_only):
-        return None
-    question = parse_question(f"reunião {text}", corpus, Thread(), today)
-    return replace(question, text=text, language=language_of(text, "pt"))
-
-
-def asker_language(text: str, thread: Thread) -> Language:
-    return language_of(text, language_of(" ".join(thread.questions), "pt"))
-
-
-def _latest(corpus: Corpus, documents: tuple[DocumentKind, ...]) -> int:
-    """The newest meeting, or for "a última ata" the newest whose ata is out."""
-    held = (
-        m for m in reversed(corpus.meetings) if all((k, m) in corpus.documents for k in documents)
-    )
-    return next(held, corpus.latest)
-
-
-def _named(wish: Wish, timeline: Timeline) -> tuple[tuple[int, ...], dt.date | None]:
-    """The meetings named; or the day, when it dates a survey or a rate in force."""
-    names, cues = wish.names, wish.cues
-    if cues & NEVER_ANSWERED:
-        return (), None
-    # Beside a word such as "ata", a date can only mean a meeting.
-    loose = names.only if names.only and not names.is_marked(names.only) else None
-    if loose and "focus" in cues and _dates_a_survey(names, loose):
-        return (), timeline.written_day(loose)
-    comparing = "comparing" in cues or ("contrast" in cues and not cues & {"rate", "decision"})
-    across = bool(cues & _ACROSS) or cues >= {"searching", "speech"}
+def parse_argument(text: str, corpus: Corpus, today: dt.date) -> Part:
+    """A command's argument: meetings and nothing else. If it is empty, the latest."""
+    message, language = tidy(f"reunião {text}", NO_SLANG), language_of(text, "pt")
+    clause = Clause(message, scan(message, language)[: _MOST_TOKENS + 1], 0, len(message))
+    reader = _Reader(corpus, today, language)
+    if fault := reader.prepare(clause):
+        return Part(text, fault)
+    context, times = reader.context(clause), clause.all("time")
     try:
-        return resolve(names, timeline, comparing=comparing, across=across), None
-    except UnknownMeetingError as unknown:
-        span = unknown.span
-        if not (span and loose) or span.first > timeline.today:
-            raise
-        if "focus" in cues and "surprise" not in cues:
-            return (), span.last
-        before = [meeting for meeting, day in timeline.days.items() if day < span.first]
-        in_force = "rate" in cues and ("in_force" in cues or loose.form != "month")
-        if before and in_force and not cues & {"decision", "copom", "speech", "why"}:
-            return (max(before),), span.last
-        raise
+        placing = place(clause, times, context)
+    except UnreadError as unread:
+        return Part(text, unread.declined)
+    is_named = times or clause.documents or not text.strip()
+    if placing.exclusions or not (is_named and clause.only(*FRAME, "document")):
+        return Part(text, Declined("help" if clause.has("help") else "unread"))
+    scope = placing.scope if times else Scope(meetings=(context.latest,))
+    if not meetings_in(scope, corpus):
+        return Part(text, Declined("no_such_meeting"))
+    ask = Digest(scope=scope, documents=clause.documents)
+    return Part(text, ask, "named", placing.from_latest or not times)
 
 
-def _dates_a_survey(names: Names, reference: Reference) -> bool:
-    a_day = reference.form in ("date", "today")
-    return reference.form == "ago" or (a_day and names.before(reference, "focus_date"))
+@dataclass
+class _Reader:
+    """Reads a message's questions in turn: each may lean on the one before."""
+
+    corpus: Corpus
+    today: dt.date
+    language: Language
+    documents: tuple[DocumentKind, ...] = ()
+    followed: tuple[int, ...] = ()
+    previous: Ask | None = None
+
+    def parts(self, clauses: Sequence[Clause]) -> list[Part]:
+        faults = [self.prepare(clause) for clause in clauses]
+        for clause in clauses:
+            clause.documents = clause.documents or next(
+                (_documents(r) for r in clause.remarks[-1:]), ()
+            )
+            for remark in clause.remarks:
+                self.prepare(remark)
+        parts: list[Part] = []
+        for n, (clause, fault) in enumerate(zip(clauses, faults, strict=True)):
+            later = next((each for each in clauses[n + 1 : n + 2] if each.continues), None)
+            if n >= _MOST_PARTS:
+                fault = Declined("unread", words=(clause.text,))
+            part = Part(clause.text, fault) if fault else self._read(clause, clauses[:n], later)
+            if part:
+                parts[-1:] = _joined(parts[-1], part) if parts else [part]
+                self._move_on(part, clause)
+        return parts
+
+    def context(self, clause: Clause) -> Context:
+        """ "A última ata" is the newest whose ata is out."""
+        corpus, kinds = self.corpus, clause.documents
+        held = (
+            m for m in reversed(corpus.meetings) if all((k, m) in corpus.documents for k in kinds)
+        )
+        pick = self.previous.pick if isinstance(self.previous, Query) else None
+        was_picking = pick is not None and pick.order == "first"
+        return Context(corpus, self.today, next(held, corpus.latest), self.followed, was_picking)
+
+    def prepare(self, clause: Clause) -> Declined | None:
+        """Join the words that name one thing: a member, a time, a cycle, a described meeting."""
+        clause.documents = _documents(clause)
+        context = self.context(clause)
+        try:
+            read_names(clause, self.corpus)
+            read_times(clause, context)
+            read_descriptions(clause, context)
+        except UnreadError as unread:
+            return unread.declined
+        return None
+
+    def _read(self, clause: Clause, earlier: Sequence[Clause], later: Clause | None) -> Part | None:
+        documents, before = clause.documents or self.documents, earlier[-1] if earlier else None
+        setting = Setting(
+            self.context(clause), self.language, documents, self.previous, before, later
+        )
+        if earlier and is_a_tail(clause, self.previous):
+            return None
+        borrow(clause, setting)
+        try:
+            return read_part(clause.copy(), setting)
+        except UnreadError as unread:
+            return Part(clause.text, unread.declined)
+
+    def _move_on(self, part: Part, clause: Clause) -> None:
+        self.previous = None if isinstance(part.ask, Declined) else part.ask
+        self.documents = clause.documents
+        with suppress(BadInputError):
+            meetings = tuple(meetings_in(part.ask.scope, self.corpus))
+            if len(meetings) > MOST_FOLLOWED and isinstance(part.ask, Query) and part.ask.pick:
+                meetings = execute(part.ask, self.corpus).meetings
+            self.followed = meetings if len(meetings) <= MOST_FOLLOWED else ()
 
 
-def _is_signalled_for(wish: Wish) -> bool:
-    """What was signalled "para a reunião de setembro" is in the meeting before that one."""
-    only, signal = wish.names.only, "guidance" in wish.cues and "comparing" not in wish.cues
-    return signal and only is not None and wish.names.before(only, "before_signalled")
+def _joined(first: Part, second: Part) -> list[Part]:
+    """Two searches of the same documents are one: their best sentences would mostly be the same."""
+    one, other = first.ask, second.ask
+    if not (isinstance(one, Search) and isinstance(other, Search) and one.scope == other.scope):
+        return [first, second]
+    both = one.model_copy(update={"subject": f"{one.subject} {other.subject}"})
+    return [replace(first, text=f"{first.text} {second.text}", ask=both)]
 
 
-def _is_about_all(wish: Wish, everything: Scope, thread: Thread) -> bool:
-    """With no meeting named: "quando falou…" and "o pico da Selic" mean all of them."""
-    if wish.cues & {"scheduled", "comparing"} and "searching" not in wish.cues:
-        return False
-    dated = wish.cues & {"first", "last", "count"} or (
-        "wording" in wish.cues and not thread.meetings
-    )
-    if "searching" in wish.cues or (wish.phrase and dated):
-        return True
-    if wish.cues >= {"since", "level"}:
-        return True
-    if wish.cues & {"why", "reading", "guidance", "other_figure", "speech"}:
-        return False
-    measure = measure_of(wish.cues, everything)
-    return measure is not None and measure != "dissents" and len(thread.meetings) <= 1
+def _documents(clause: Clause) -> tuple[DocumentKind, ...]:
+    named = {token.value[0] for token in clause.tokens if token.is_a("document", "document_number")}
+    return tuple(kind for kind in DOCUMENT_KINDS if kind[0] in named)
 
 
-def _periods(names: Names, asked_on: dt.date) -> Iterable[str]:
-    for period in names.periods:
-        if period.form == "this_year":
-            yield str(asked_on.year + period.count)
-        else:
-            yield f"{period.year}Q{period.count}" if period.count else str(period.year)
+def _last_ask(thread: Thread, corpus: Corpus, today: dt.date) -> Ask | None:
+    """A conversation that was stored with its questions alone has them read again."""
+    with suppress(ValidationError):
+        if thread.asks:
+            return ASKS.validate_python(thread.asks)[-1]
+    last: Ask | None = None
+    for text in thread.questions:
+        so_far = (
+            Thread(meetings=last.scope.meetings, asks=(last.model_dump(),)) if last else Thread()
+        )
+        ask = parse_question(text, corpus, so_far, today).parts[-1].ask
+        last = last if isinstance(ask, Declined) else ask
+    if (
+        last and len(last.scope.meetings) == 1 and thread.meetings
+    ):  # "a última" may since have moved
+        return last.model_copy(update={"scope": Scope(meetings=thread.meetings)})
+    return last
+
+
+def _with_nearest(part: Part, corpus: Corpus, thread: Thread, today: dt.date) -> Part:
+    """Offer the question without the words that weren't understood, if that can be answered."""
+    if not isinstance(part.ask, Declined) or not (nearest := part.ask.nearest):
+        return part
+    language = language_of(nearest, "pt")
+    reader = _Reader(corpus, today, language, followed=thread.meetings)
+    asks = [each.ask for each in reader.parts(split(nearest, scan(nearest, language)))]
+    is_sound = all(isinstance(ask, Query) for ask in asks)
+    return part if is_sound else replace(part, ask=replace(part.ask, nearest=""))

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from knowledge.documents.citations import locate
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import DOCUMENT_KINDS, Block, Citation, Line, Quote, Reply, Run, note
-from knowledge.wording import Wording
-
-_SAY = Wording("translation", "en")
+from knowledge.wording import load
 
 
 def in_english(reply: Reply, corpus: Corpus) -> Reply:
@@ -44,7 +42,7 @@ def _shown(block: Block) -> Iterator[Block]:
         yield block.model_copy(update={"runs": (Run(text=source.translation),)})
     else:
         yield block
-        yield note(_SAY("in_full", text=source.translation), citing=[source])
+        yield note(load("translation")["in_full"].format(text=source.translation), citing=[source])
 
 
 def _source(quote: Quote) -> Citation | None:
@@ -63,4 +61,4 @@ def _notice(blocks: list[Block]) -> Iterator[Line]:
     sources = filter(None, (_source(block) for block in blocks if isinstance(block, Quote)))
     kinds = {"official" if source.translation else "portuguese" for source in sources}
     if kinds:
-        yield note(" ".join(map(_SAY, sorted(kinds))))
+        yield note(" ".join(load("translation")[kind] for kind in sorted(kinds)))

@@ -1,4 +1,4 @@
-"""A meeting's exchange rate and the Focus figures that it quotes, and all its facts at once."""
+"""A meeting's exchange rate, and all its facts at once."""
 
 from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
@@ -6,30 +6,17 @@ from knowledge.facts.model import Scenario
 from knowledge.replies.composing import abstained, answered, name_of, not_on_file, quoted, sources
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.projections import (
-    choose_scenario,
-    describe_projections,
     horizon_line,
     in_words,
     projection_blocks,
     scenario_in_words,
 )
-from knowledge.replies.target import describe_target
 from knowledge.reply import Block, Language, Reply, bold, bullet, line
 from knowledge.wording import Wording
 
-__all__ = [
-    "describe_exchange_rate",
-    "describe_facts",
-    "describe_projections",
-    "describe_quoted_focus",
-    "describe_target",
-]
 
-
-def describe_exchange_rate(
-    corpus: Corpus, meeting: int, language: Language, *, scenario: str | None = None
-) -> Reply:
-    """The rate that each scenario assumes. With none named, one with a single rate leads."""
+def describe_exchange_rate(corpus: Corpus, meeting: int, language: Language) -> Reply:
+    """The rate that each scenario assumes. One with a single rate leads."""
     if absent := not_on_file(corpus, meeting, language):
         return absent
     facts, say = corpus.facts(meeting), Wording("figures", language)
@@ -37,8 +24,7 @@ def describe_exchange_rate(
     having = [each for each in facts.scenarios if each.fx or each.fx_path]
     if not having:
         return abstained(language, say("no_exchange_rate", name=name))
-    single_first = sorted(having, key=lambda each: each.fx is None)
-    chosen = (choose_scenario(having, scenario) if scenario else None) or single_first[0]
+    chosen = min(having, key=lambda each: each.fx is None)
     blocks: list[Block] = []
     for each in sorted(having, key=lambda each: each is not chosen):
         words, passage = _assumption(each, say), each.fx.passage if each.fx else each.fx_path
@@ -50,20 +36,6 @@ def describe_exchange_rate(
         if passage and (lead or not each.fx):
             blocks.append(quoted(passage))
     return answered(language, *blocks)
-
-
-def describe_quoted_focus(corpus: Corpus, meeting: int, language: Language) -> Reply:
-    if absent := not_on_file(corpus, meeting, language):
-        return absent
-    figures, say = corpus.facts(meeting).focus_ipca, Wording("figures", language)
-    name = name_of(corpus, meeting, language)
-    if not figures:
-        return abstained(language, say("no_quoted_focus", name=name))
-    headline = f"{name}: {say('quoted_focus', figures=in_words(figures, say))}"
-    passages = list(dict.fromkeys(figure.passage for figure in figures.values()))
-    return answered(
-        language, line(bold(headline), citing=sources(figures.values())), *map(quoted, passages[:2])
-    )
 
 
 def describe_facts(corpus: Corpus, meeting: int, language: Language) -> Reply:

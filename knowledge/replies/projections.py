@@ -7,6 +7,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Figures, MeetingFacts, PriceIndex, Scenario, figure_for
 from knowledge.facts.periods import period_end, same_period
 from knowledge.facts.targets import inflation_target
+from knowledge.queries.inflation import choose_scenario
 from knowledge.replies.composing import (
     MISSING,
     abstained,
@@ -70,17 +71,6 @@ def describe_projections(
         _previous_line(corpus, meeting, chosen, index, say),
         quoted(sentence) if sentence else None,
     )
-
-
-def choose_scenario(scenarios: Sequence[Scenario], wanted: str | None) -> Scenario | None:
-    """By its name or its Selic path. The desk's words for the main one fit any headline."""
-    named = [each for each in scenarios if wanted in (None, each.name)]
-    by_path = [each for each in scenarios if each.rate_path == wanted]
-    if wanted in ("reference", "basic", "market"):
-        by_path = [each for each in scenarios if each.rate_path == "focus"]
-    elif wanted == "alternative":
-        by_path = [each for each in scenarios[1:] if each.name != "reference"]
-    return next(iter(named + by_path), None)
 
 
 def scenario_in_words(scenario: Scenario, say: Wording) -> str:

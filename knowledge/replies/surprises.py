@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from knowledge.facts.citations import cite_focus, cite_rate
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
-from knowledge.replies.composing import MISSING, abstained, answered, name_of
-from knowledge.replies.gap import against_focus
-from knowledge.reply import Chart, Citation, Language, Line, Reply, Series, Table, bold, line, note
+from knowledge.replies.composing import MISSING, abstained, answered
+from knowledge.reply import Chart, Citation, Language, Reply, Series, Table, bold, line, note
 from knowledge.wording import Wording
 
 _ROWS = 16
@@ -19,13 +18,12 @@ def describe_surprises(corpus: Corpus, meetings: Sequence[int], language: Langua
     compared = [gap for gap in gaps if gap.survey]
     if not compared:
         return abstained(language, say("no_surveys"))
-    fresh = [gap for gap in compared if not gap.stale]
-    stale = [gap for gap in compared if gap.stale]
     differing = [gap for gap in compared if gap.difference_bp]
     shown = gaps if len(gaps) <= _ROWS else (differing or gaps)[-_ROWS:]
+    stale = sum(gap.stale for gap in differing)
     summary = [
-        fresh and say("fresh", count=sum(gap.surprised for gap in fresh), of=len(fresh)),
-        stale and say("stale", count=sum(bool(gap.difference_bp) for gap in stale), of=len(stale)),
+        say("surprises", count=len(differing), of=len(compared)),
+        stale and say("stale", count=stale),
         len(gaps) > len(compared) and say("unsurveyed", count=len(gaps) - len(compared)),
     ]
     title = say("title", first=gaps[0].meeting, last=gaps[-1].meeting)
@@ -41,35 +39,6 @@ def describe_surprises(corpus: Corpus, meetings: Sequence[int], language: Langua
         note(say("shown", count=len(shown))) if len(shown) < len(gaps) else None,
         _chart(shown, say),
     ).changed(data={"meetings": [{"meeting": g.meeting, "selic": g.to_json()} for g in gaps]})
-
-
-def describe_last_surprise(corpus: Corpus, meetings: Sequence[int], language: Language) -> Reply:
-    """The last decision off a survey of the right day and, if later, the last off a stale one."""
-    say, gaps = Wording("surprises", language), _decided(corpus, meetings)
-    differing = [gap for gap in reversed(gaps) if gap.difference_bp]
-    if not differing:
-        return describe_surprises(corpus, meetings, language)
-    latest, certain = differing[0], next((gap for gap in differing if gap.surprised), None)
-
-    def account(key: str, gap: SelicGap) -> Line:
-        words = say(
-            key,
-            name=name_of(corpus, gap.meeting, language),
-            month=say.month(corpus.calendar.days[gap.meeting]),
-            rate=say.rate(gap.decided) if gap.decided else MISSING,
-        )
-        verdict = against_focus(gap, language)
-        parts = (bold(words) if gap is latest else words, f" {verdict}")
-        return line(*parts, citing=_citations(corpus, gap, language))
-
-    since = (certain or latest).meeting
-    unknown = sum(gap.meeting > since and (gap.survey is None or gap.stale) for gap in gaps)
-    return answered(
-        language,
-        account("last_difference", latest) if latest is not certain else None,
-        account("last_surprise", certain) if certain else note(say("none_certain")),
-        note(say("unknown_since", count=unknown, meeting=since)) if unknown else None,
-    )
 
 
 def _decided(corpus: Corpus, meetings: Sequence[int]) -> list[SelicGap]:

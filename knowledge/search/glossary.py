@@ -25,9 +25,13 @@ _NEAR = 0.5
 @dataclass(frozen=True)
 class Entry:
     phrases: dict[Phrase, float]  # what the documents may say, and how surely it means this
-    said: str  # the Copom's usual words for it
+    wordings: tuple[str, ...]  # the Copom's words for it, the usual ones first
     role: str | None
     table: Table
+
+    @property
+    def said(self) -> str:
+        return next(iter(self.wordings), "")
 
 
 def look_up(typed: Sequence[str]) -> tuple[Entry, int] | None:
@@ -59,7 +63,7 @@ def _triggers() -> list[tuple[str, Entry]]:
             same, near = _split(row.get("copom", "")), _split(row.get("near", ""))
             phrases = {tuple(terms(phrase)): _NEAR for phrase in near}
             phrases |= {tuple(terms(phrase)): 1.0 for phrase in same}
-            entry = Entry(phrases, same[0] if same else "", row.get("role"), cast(Table, table))
+            entry = Entry(phrases, tuple(same), row.get("role"), cast(Table, table))
             desk += [(phrase, entry) for phrase in _split(row["desk"])]
             copom += [(phrase, entry) for phrase in same]
     return desk + copom

@@ -1,24 +1,33 @@
-"""`gap`, `digest` and `facts`: each takes meetings, written any way that a question takes them."""
+"""`gap`, `digest` and `facts`, which take meetings as a question does, and a typed query."""
 
 import datetime as dt
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from knowledge.index.generation import Generation
+from knowledge.queries.execution import meetings_in
+from knowledge.queries.model import Query
+from knowledge.questions.asks import Declined, Digest
+from knowledge.questions.lexicon import language_of
 from knowledge.questions.parsing import parse_argument
-from knowledge.questions.question import Question
-from knowledge.questions.timeline import UnknownMeetingError
-from knowledge.questions.vocabulary import cues_in, language_of
+from knowledge.replies import notices
+from knowledge.replies.composing import answered
 from knowledge.replies.digest import describe_digest
+from knowledge.replies.english import in_english
+from knowledge.replies.figures import describe_facts
+from knowledge.replies.gap import describe_gap
 from knowledge.replies.outlook import describe_next
-from knowledge.reply import DocumentKind, Reply, Thread, quote
+from knowledge.replies.passages import describe_search
+from knowledge.replies.queries import describe_query
+from knowledge.replies.surprises import describe_surprises
+from knowledge.reply import DocumentKind, Language, Reply, Thread, line, quote
 from knowledge.sources.snapshot import DocumentId
-from knowledge.text import fold
-from knowledge.writers import notices
-from knowledge.writers.answer import check_length, on_file, with_freshness
-from knowledge.writers.tools import Tools
+from knowledge.wording import Wording
+from knowledge.writers.answer import check_length
 
 _EXPECTATIONS = "avaliação do Comitê sobre as expectativas de inflação e sua ancoragem"
+
+_Describe = Callable[[Sequence[int], Sequence[DocumentKind], Language], list[Reply]]
 
 
 @dataclass(frozen=True)
@@ -30,82 +39,87 @@ class Commands:
     def gap(self, argument: str) -> Reply:
         """One meeting against Focus, a range's surprises, or what Focus expects of the next."""
 
-        def describe(question: Question, tools: Tools) -> list[Reply]:
-            meetings = question.scope.meetings
-            return [
-                _gap_with_quote(meetings[0], tools) if len(meetings) == 1 else tools.gap(meetings)
-            ]
+        def describe(meetings: Sequence[int], _: object, language: Language) -> list[Reply]:
+            if len(meetings) == 1:
+                return [self._gap(meetings[0], language)]
+            return [describe_surprises(self.generation.corpus, meetings, language)]
 
-        return self._run("gap", argument, describe)[0]
+        return self._run(argument, describe, looks_ahead=True)[0]
 
     def gaps(self, argument: str) -> list[Reply]:
         """Each meeting's gap."""
         return self._run(
-            "gap", argument, lambda q, tools: [_gap_with_quote(m, tools) for m in q.scope.meetings]
+            argument,
+            lambda meetings, _, language: [self._gap(m, language) for m in meetings],
+            looks_ahead=True,
         )
 
     def facts(self, argument: str) -> list[Reply]:
+        corpus = self.generation.corpus
         return self._run(
-            "facts", argument, lambda q, tools: [tools.facts(m) for m in q.scope.meetings]
+            argument,
+            lambda meetings, _, language: [describe_facts(corpus, m, language) for m in meetings],
         )
 
     def digests(
         self, argument: str, document: DocumentKind | None, *, only_last: bool = False
     ) -> list[Reply]:
         """Each meeting's digest, by default of its newest document."""
-        wanted = slice(-1 if only_last else 0, None)
+        corpus, wanted = self.generation.corpus, slice(-1 if only_last else 0, None)
 
-        def digest(meeting: int, named: tuple[DocumentKind, ...], tools: Tools) -> Reply:
-            kind = document or next(iter(named), tools.corpus.documents_of(meeting)[-1].kind)
-            return describe_digest(tools.corpus, DocumentId(kind, meeting), tools.language)
+        def digest(meeting: int, named: Sequence[DocumentKind], language: Language) -> Reply:
+            kind = document or next(iter(named), corpus.documents_of(meeting)[-1].kind)
+            return describe_digest(corpus, DocumentId(kind, meeting), language)
 
         return self._run(
-            "digest",
             argument,
-            lambda q, tools: [
-                digest(m, q.scope.documents, tools) for m in q.scope.meetings[wanted]
+            lambda meetings, named, language: [
+                digest(m, named, language) for m in meetings[wanted]
             ],
         )
 
-    def _run(
-        self, command: str, argument: str, describe: Callable[[Question, Tools], list[Reply]]
-    ) -> list[Reply]:
+    def query(self, query: Query, language: Language) -> Reply:
+        reply = describe_query(query, self.generation.corpus, language, whole=True)
+        return self._finished(reply, from_latest=not query.scope.meetings)
+
+    def _gap(self, meeting: int, language: Language) -> Reply:
+        gap = describe_gap(self.generation.corpus, meeting, language)
+        said = describe_search(self.generation, _EXPECTATIONS, [meeting], (), language).citations
+        lead = Wording("answers", language)("on_expectations")
+        return gap.followed_by(*(quote(found, lead) for found in said[:1]))
+
+    def _run(self, argument: str, describe: _Describe, *, looks_ahead: bool = False) -> list[Reply]:
         check_length(argument)
-        tools = Tools(self.generation, language_of(argument, "pt"))
-        return [
-            notices.signed(reply, tools.corpus).changed(generation=self.generation.id)
-            for reply in self._replies(command, argument, tools, describe)
-        ]
-
-    def _replies(
-        self,
-        command: str,
-        argument: str,
-        tools: Tools,
-        describe: Callable[[Question, Tools], list[Reply]],
-    ) -> list[Reply]:
-        corpus = tools.corpus
-        try:
-            question = parse_argument(argument, corpus, self.today)
-        except UnknownMeetingError as unknown:
-            return [notices.describe_unknown(unknown, corpus, tools.say)]
-        if question is None:
-            examples = tools.abstain("command_help")
-            if "help" in cues_in(fold(argument)):
-                return [examples]
-            return [tools.abstain("unreadable_argument").followed_by(*examples.blocks)]
-        first = question.scope.meetings[0]
-        if held := on_file(question, tools):
-            thread = Thread(meetings=held.scope.meetings)
-            replies = [reply.changed(thread=thread) for reply in describe(held, tools)]
-        elif command == "gap" and corpus.calendar.days[first] >= self.today:
-            replies = [describe_next(corpus, tools.language, meeting=first)]
+        corpus, say = self.generation.corpus, Wording("answers", language_of(argument, "pt"))
+        part = parse_argument(argument, corpus, self.today)
+        if isinstance(part.ask, Declined):
+            replies = [self._refusal(part.ask, say)]
         else:
-            replies = [notices.describe_absent(first, corpus, self.today, tools.say)]
-        return [with_freshness(r, question, tools, self.today, self.pending) for r in replies]
+            named = meetings_in(part.ask.scope, corpus)
+            documents = part.ask.documents if isinstance(part.ask, Digest) else ()
+            if held := tuple(meeting for meeting in named if meeting in corpus.meetings):
+                thread = Thread(meetings=held)
+                replies = [
+                    r.changed(thread=thread) for r in describe(held, documents, say.language)
+                ]
+            elif looks_ahead and corpus.calendar.days[named[0]] >= self.today:
+                replies = [describe_next(corpus, say.language, meeting=named[0])]
+            else:
+                replies = [notices.describe_absent(named[0], corpus, self.today, say)]
+        return [self._finished(reply, from_latest=part.from_latest) for reply in replies]
 
+    def _finished(self, reply: Reply, *, from_latest: bool) -> Reply:
+        corpus = self.generation.corpus
+        reply = notices.with_freshness(
+            reply, corpus, self.today, self.pending, from_latest=from_latest
+        )
+        return notices.signed(in_english(reply, corpus), corpus).changed(
+            generation=self.generation.id
+        )
 
-def _gap_with_quote(meeting: int, tools: Tools) -> Reply:
-    gap = tools.gap((meeting,))
-    said = tools.search(_EXPECTATIONS, (meeting,)).citations[:1]
-    return gap.followed_by(*(quote(found, tools.say("on_expectations")) for found in said))
+    def _refusal(self, declined: Declined, say: Wording) -> Reply:
+        if declined.reason not in ("help", "unread"):
+            return notices.describe_declined(declined, self.generation.corpus, say)
+        fault = [say("unreadable_argument")] if declined.reason == "unread" else []
+        lines = map(line, [*fault, *say("command_help").splitlines()])
+        return answered(say.language, *lines).changed(status="abstained")

@@ -1,12 +1,10 @@
 import datetime as dt
 import time
 import timeit
-from contextlib import suppress
 
 import pytest
 
 from knowledge.questions.parsing import parse_argument, parse_question
-from knowledge.questions.timeline import UnknownMeetingError
 from knowledge.reply import Thread
 from knowledge.writers.answer import MAX_QUESTION_CHARS
 
@@ -29,8 +27,7 @@ PARSERS = {
 def test_the_longest_input_takes_linear_time(parse, sample_corpus):
     def seconds(unit, length):
         def run():
-            with suppress(UnknownMeetingError):
-                parse(unit * (length // len(unit)), sample_corpus)
+            parse(unit * (length // len(unit)), sample_corpus)
 
         return timeit.timeit(run, timer=time.thread_time, number=1)
 

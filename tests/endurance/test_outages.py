@@ -54,9 +54,8 @@ def test_questions_are_answered_throughout_and_all_recovers_by_itself(
         polls = len(bcb.requests)
         assert "café" in product.mention(TOPIC)
         wait_until(lambda: len(bcb.requests) > polls and collector.requests)
-        during = product.ask(RATE)
-        assert OLD_RATE in during["text"]
-        assert during["degraded"]
+        assert OLD_RATE in product.ask(RATE)["text"]
+        assert product.ask(TOPIC)["degraded"]
 
         slack.outage = Fault(status, body, hold=slack_is_back if fault == "slow" else None)
         unposted = slack.mention(TOPIC)

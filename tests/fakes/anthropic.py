@@ -1,7 +1,7 @@
 """A loopback Messages API that refuses what the real one refuses, and misbehaves on request.
 
 A script is a list of steps, one a request. A step is a function from the request's body to a
-message, or to a `Raw` response; `say`, `use` and `failure` make the usual ones.
+message, or to a `Raw` response; `say`, `use`, `hand_in` and `failure` make the usual ones.
 """
 
 import json
@@ -18,7 +18,6 @@ FIELDS = {
 }  # fmt: skip
 BLOCK_FIELDS = {
     "text": ({"text"}, {"citations", "cache_control"}),
-    "search_result": ({"source", "title", "content"}, {"citations", "cache_control"}),
     "tool_use": ({"id", "name", "input"}, {"caller", "cache_control"}),
     "tool_result": ({"tool_use_id"}, {"content", "is_error", "cache_control"}),
     "thinking": ({"thinking", "signature"}, set()),
@@ -63,33 +62,49 @@ def delivered(delivery):
     )
 
 
-def say(*parts, stop_reason="end_turn"):
-    """A message of uncited strings and `cite`d stretches, after some thinking."""
+def say(*texts, stop_reason="end_turn"):
+    """A message of prose, after some thinking."""
+    blocks = [{"type": "text", "text": text} for text in texts]
+    return lambda request: {"content": [THINKING, *blocks], "stop_reason": stop_reason}
+
+
+def use_all(*calls):
+    """A message that makes these calls, each a tool's name and its arguments."""
 
     def step(request):
-        blocks = [{"type": "text", "text": p} if isinstance(p, str) else p(request) for p in parts]
-        return {"content": [THINKING, *blocks], "stop_reason": stop_reason}
+        turn = len(request["messages"])
+        blocks = [
+            {"type": "tool_use", "id": f"toolu_{turn}_{at}", "name": name, "input": arguments}
+            for at, (name, arguments) in enumerate(calls)
+        ]
+        return {"content": [THINKING, *blocks], "stop_reason": "tool_use"}
 
     return step
 
 
-def cite(text, *needles, source="", **forged):
-    """`text`, citing the first block sent that holds each needle, in a result from `source`."""
-
-    def block(request):
-        found = [{**_locate(request, needle, source), **forged} for needle in needles]
-        return {"type": "text", "text": text, "citations": found}
-
-    return block
+def use(name, **arguments):
+    return use_all((name, arguments))
 
 
-def use(name, times=1, **arguments):
+def hand_in(*parts, **rest):
+    """The `answer` call. In a part's ids, "~words" stands for the sentence shown that has them."""
+
     def step(request):
-        ids = (f"toolu_{len(request['messages'])}_{at}" for at in range(times))
-        calls = [{"type": "tool_use", "id": id_, "name": name, "input": arguments} for id_ in ids]
-        return {"content": [THINKING, *calls], "stop_reason": "tool_use"}
+        def resolved(value):
+            if isinstance(value, str):
+                return value
+            return [id_of(request, each[1:]) if each[0] == "~" else each for each in value]
+
+        given = [{key: resolved(value) for key, value in part.items()} for part in parts]
+        return use("answer", parts=given, **rest)(request)
 
     return step
+
+
+def findings(*faults):
+    """The checker's reply: a fault, or "none", for each reading in turn."""
+    each = [{"reading": n, "comparison": "Read.", "fault": f} for n, f in enumerate(faults, 1)]
+    return say(json.dumps({"findings": each}))
 
 
 def verdict(mark=4, hallucination=False, **marks):
@@ -99,19 +114,25 @@ def verdict(mark=4, hallucination=False, **marks):
 
 
 def sensible(request):
-    """The unscripted model: it repeats the first sentence that it was sent, and cites it."""
+    """The unscripted model: it quotes the first sentence that it was shown, and approves of all."""
     if "format" in request.get("output_config", {}):
-        return verdict()(request)
-    for result in search_results(request):
-        if result["source"] != "note":
-            sentence = result["content"][0]["text"]
-            return say(cite(sentence, sentence, source=result["source"]))(request)
-    return say("[NOT_FOUND]")(request)
+        cases = last_words(request).count("<case ")
+        return (findings(*["none"] * cases) if cases else verdict())(request)
+    if not request.get("tools"):
+        return say("OK")(request)
+    if first := next(iter(sentences(request)), None):
+        return hand_in({"quote": [first]})(request)
+    return hand_in(declined={"reason": "not_found"})(request)
 
 
-def search_results(request):
-    """In the order in which the API numbers them."""
-    return [block for block in _all_blocks(request) if block["type"] == "search_result"]
+def sentences(request):
+    """Those that the model has been shown, by id."""
+    shown = " ".join(block.get("text", "") for block in _all_blocks(request))
+    return dict(re.findall(r"\[([ac]\d+\.\d+\.\d+)\] (.*?)(?= \[[ac]\d|</p>)", shown))
+
+
+def id_of(request, words):
+    return next(id_ for id_, text in sentences(request).items() if words in text)
 
 
 def tool_results(request):
@@ -227,22 +248,6 @@ def _message(request, outcome):
     return {**head, "stop_sequence": None, "usage": usage, **outcome}
 
 
-def _locate(request, needle, source):
-    for index, result in enumerate(search_results(request)):
-        for at, block in enumerate(result["content"]):
-            if needle in block["text"] and result["source"].startswith(source):
-                return {
-                    "type": "search_result_location",
-                    "search_result_index": index,
-                    "start_block_index": at,
-                    "end_block_index": at + 1,
-                    "cited_text": block["text"],
-                    "source": result["source"],
-                    "title": result["title"],
-                }
-    raise AssertionError(f"no result from {source!r} holds {needle!r}")
-
-
 def _blocks(holder):
     content = holder.get("content", [])
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
@@ -276,14 +281,12 @@ def _check(request):
     for tool in request.get("tools", []):
         _require(re.fullmatch(r"[\w-]{1,64}", tool["name"]), "bad tool name")
         _require(tool["input_schema"].get("type") == "object", "input_schema must be an object")
+        combined = {"oneOf", "anyOf", "allOf"} & tool["input_schema"].keys()
+        _require(not combined, "input_schema does not support oneOf, allOf or anyOf at the top")
     for block in _all_blocks(request):
         _check_block(block)
-    cited = {r.get("citations", {}).get("enabled", False) for r in search_results(request)}
-    _require(len(cited) <= 1, "citations must be enabled for all search results or for none")
     if "format" in config:
-        _require(True not in cited, "citations can't be combined with output_config.format")
-        closed = config["format"]["schema"].get("additionalProperties") is False
-        _require(closed, "additionalProperties must be false")
+        _check_output_schema(config["format"]["schema"])
     _check_turns(request["messages"])
 
 
@@ -297,14 +300,17 @@ def _check_block(block):
             _require(block["text"].strip(), "text blocks must hold non-whitespace text")
         case "thinking":
             _require(block == THINKING, "thinking blocks can't be modified")
-        case "search_result":
-            _require(block["content"] and block["title"] and block["source"], "empty search result")
-            for inner in block["content"]:
-                _require(inner["type"] == "text", "a search result holds only text")
-                _check_block(inner)
-        case "tool_result":
-            kinds = {inner["type"] for inner in _blocks(block)}
-            _require("search_result" not in kinds or len(kinds) == 1, "mixed tool result")
+
+
+def _check_output_schema(schema):
+    """Structured outputs take only part of JSON Schema."""
+    unsupported = {"oneOf", "not", "minimum", "maximum", "minLength", "maxLength", "maxItems"}
+    _require(not unsupported & schema.keys(), "unsupported keyword in the output schema")
+    if schema.get("type") == "object":
+        _require(schema.get("additionalProperties") is False, "additionalProperties must be false")
+    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for inner in filter(None, [*named, *schema.get("anyOf", []), schema.get("items")]):
+        _check_output_schema(inner)
 
 
 def _check_turns(messages):

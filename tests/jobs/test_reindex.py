@@ -198,5 +198,5 @@ def test_the_judged_evaluation_follows_each_new_ata_and_alerts_on_a_drop(start, 
     rig.reindexer.run()
     rig.reindexer.run()
     assert judged == [rig.generations.live().id]
-    (alert,) = posts(channels, OPERATORS)
+    (alert,) = (post for post in posts(channels, OPERATORS) if "judged" in post)
     assert "0.80; it was 0.95" in alert

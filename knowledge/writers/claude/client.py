@@ -27,7 +27,7 @@ Reason = Literal[
     "budget",
     "user_rate",
     "cap",
-    "unverified",
+    "prose",
     "internal",
 ]
 

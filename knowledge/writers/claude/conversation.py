@@ -1,106 +1,90 @@
-"""One question's exchange with Claude: evidence first, tools if it asks, and at most one repair."""
+"""One question's exchange with Claude: what the search found, tools if it asks, then its draft."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from anthropic.types import ContentBlockParam, Message, MessageParam, TextBlockParam
+from anthropic.types import ContentBlockParam, MessageParam, TextBlockParam
 
-from knowledge.questions.question import Question
-from knowledge.reply import Block, plain_text
-from knowledge.writers.claude.client import ModelError, Request
-from knowledge.writers.claude.evidence import Evidence
-from knowledge.writers.claude.meter import Meter, Purpose
+from knowledge.questions.asks import Declined, Part, Search
+from knowledge.reply import Citation
+from knowledge.writers.claude.client import ModelError, Request, require_finished
+from knowledge.writers.claude.draft import Draft
+from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.prompts import prompt
-from knowledge.writers.claude.sources import Sent
-from knowledge.writers.claude.toolbox import Toolbox, tool_schemas
-from knowledge.writers.claude.turns import request_for, verdict_on
-from knowledge.writers.tools import Tools
-from knowledge.writers.verification.claims import ABSTENTION
-from knowledge.writers.verification.model import Verdict
+from knowledge.writers.claude.toolbox import Toolbox
+from knowledge.writers.claude.tools import declaration
 
 _LANGUAGES = {"pt": "Brazilian Portuguese", "en": "English"}
-_MOST_LISTED_MEETINGS = 24
-_MOST_EARLIER_QUESTIONS = 5
-_MOST_FAULTS_SHOWN = 6
+_MOST_OUTPUT_TOKENS = 3000  # a draft takes about 200; thinking comes out of the rest
 
 
-class Conversation:
-    def __init__(self, question: Question, tools: Tools, meter: Meter) -> None:
-        self.sent = Sent()
-        self.toolbox = Toolbox(question, tools, meter, self.sent)
-        self._question = question
-        self._tools = tools
-        self._meter = meter
-        self._messages: list[MessageParam] = []
-
-    def answer(self, evidence: Evidence, lead: Sequence[Block]) -> Verdict:
-        """A verdict with no fault, or else a `ModelError`."""
-        self._say(*self.sent.add(evidence.sources), _text(self._opening(evidence, lead)))
-        tally = self._meter.tally
-        for turns_left in reversed(range(self._meter.limits.model_calls)):
-            purpose: Purpose = "repair" if tally.repaired else "answer"
-            message = self._meter.call(purpose, self._request(with_tools=turns_left > 0))
-            calls = [block for block in message.content if block.type == "tool_use"]
-            if message.stop_reason == "tool_use" and calls and turns_left:
-                self._hear(message)
-                closing = [] if turns_left > 1 else [_text(prompt("last_turn"))]
-                tally.hit_cap |= bool(closing)
-                self._say(*map(self.toolbox.run, calls), *closing)
-                continue
-            verdict = self._verdict(message)
-            if not verdict.faults:
-                return verdict
-            if tally.repaired or not turns_left:
-                break
-            tally.repaired = True
-            faults = "\n".join(fault.detail for fault in verdict.faults[:_MOST_FAULTS_SHOWN])
-            self._hear(message)
-            self._say(_text(prompt("repair", faults=faults, abstention=ABSTENTION)))
-        raise ModelError("unverified")
-
-    def _verdict(self, message: Message) -> Verdict:
-        question = self._question
-        scope = {*question.scope.meetings, *self.toolbox.consulted}
-        if question.scope.basis == "named":
-            scope = set(question.scope.meetings)
-        return self._meter.deadline.run(
-            lambda: verdict_on(message, self.sent, scope, question, self._tools)
-        )
-
-    def _request(self, *, with_tools: bool) -> Request:
-        request = request_for(self._meter.model, self._messages)
-        request["tools"] = tool_schemas()
-        if not with_tools:
-            request["tool_choice"] = {"type": "none"}
-        return request
-
-    def _say(self, *content: ContentBlockParam) -> None:
-        self._messages.append({"role": "user", "content": list(content)})
-
-    def _hear(self, message: Message) -> None:
-        """Thinking goes back untouched, as the API demands; blank text is what it refuses."""
+def converse(
+    toolbox: Toolbox, meter: Meter, leads: Sequence[Citation], settled: Sequence[Part]
+) -> Draft:
+    """`leads` are what code would have quoted, and `settled` the parts that it has answered."""
+    opening = meter.deadline.run(lambda: _opening(toolbox, leads, settled))
+    said: list[ContentBlockParam] = [_text(opening)]
+    messages: list[MessageParam] = []
+    turns = max(1, meter.limits.model_calls - 1)  # one call is kept for checking the readings
+    for turn in range(1, turns + 1):
+        closing = [_text(prompt("last_turn"))] if turn == turns else []
+        messages.append({"role": "user", "content": [*said, *closing]})
+        message = meter.call("answer", _request(meter.model, toolbox.names, messages))
+        calls = [block for block in message.content if block.type == "tool_use"]
+        if message.stop_reason != "tool_use" or not calls:
+            require_finished(message)
+            raise ModelError("prose")
+        said = [meter.deadline.run(partial(toolbox.run, call)) for call in calls]
+        if toolbox.draft:
+            return toolbox.draft
+        # Thinking goes back untouched, as the API demands; blank text is what it refuses.
         kept = [block for block in message.content if block.type != "text" or block.text.strip()]
-        if kept:
-            self._messages.append({"role": "assistant", "content": kept})
+        messages.append({"role": "assistant", "content": kept})
+    raise ModelError("cap")
 
-    def _opening(self, evidence: Evidence, lead: Sequence[Block]) -> str:
-        question, corpus = self._question, self._tools.corpus
-        meetings = [f"{m} ({corpus.calendar.days[m]})" for m in question.scope.meetings]
-        if len(meetings) > _MOST_LISTED_MEETINGS:
-            meetings = [f"every one from {meetings[0]} to {meetings[-1]}"]
-        opening = prompt(
-            "question",
-            basis="named" if question.scope.basis == "named" else "inferred",
-            meetings=", ".join(meetings),
-            documents=", ".join(question.scope.documents) or "any",
-            latest=corpus.latest,
-            coverage=evidence.coverage,
-            earlier="\n".join(question.earlier[-_MOST_EARLIER_QUESTIONS:]),
-            question=question.text,
-            language=_LANGUAGES[question.language],
-        )
-        if lead:
-            opening += "\n" + prompt("computed", lines="\n".join(map(plain_text, lead)))
-        return opening
+
+def _request(model: str, tools: Sequence[str], messages: Sequence[MessageParam]) -> Request:
+    """The cache mark ends the prefix that all questions share: the tools, then the system text."""
+    return Request(
+        model=model,
+        max_tokens=_MOST_OUTPUT_TOKENS,
+        tools=[declaration(name) for name in tools],
+        system=[{"type": "text", "text": prompt("system"), "cache_control": {"type": "ephemeral"}}],
+        messages=list(messages),
+    )
+
+
+def _opening(toolbox: Toolbox, leads: Sequence[Citation], settled: Sequence[Part]) -> str:
+    question, corpus = toolbox.question, toolbox.generation.corpus
+    searches = (part.ask for part in question.parts if isinstance(part.ask, Search))
+    newest = corpus.documents_of(corpus.latest)
+    return "\n".join(
+        [
+            *(toolbox.evidence.search(ask, leads) for ask in searches),
+            prompt(
+                "setting",
+                today=toolbox.today,
+                first=corpus.meetings[0],
+                latest=corpus.latest,
+                day=corpus.calendar.days[corpus.latest],
+                documents=" and ".join(document.kind for document in newest),
+            ),
+            *(prompt("earlier", text=text) for text in question.earlier),
+            prompt("question", text=question.text),
+            *(prompt("settled", text=part.text) for part in settled),
+            *map(_hint, question.parts),
+            *([prompt("limit")] if toolbox.limit else []),
+            prompt("language", language=_LANGUAGES[question.language]),
+        ]
+    )
+
+
+def _hint(part: Part) -> str:
+    scope = part.ask.scope.model_dump_json(exclude_defaults=True)
+    hint = prompt("hint", scope=scope, basis=part.basis)
+    if isinstance(part.ask, Declined):
+        return f"{hint} {prompt(part.ask.reason, words='; '.join(part.ask.words))}"
+    return hint
 
 
 def _text(text: str) -> TextBlockParam:

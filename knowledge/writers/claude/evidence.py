@@ -1,106 +1,154 @@
-"""What the first request holds, so that most questions need no second one."""
+"""What Claude has been shown of one question, by id. Nothing else can be posted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
 
-from knowledge.documents.model import Document, Paragraph
-from knowledge.questions.question import Question
-from knowledge.reply import DocumentKind, Reply
+from knowledge.documents.citations import cite, locate
+from knowledge.documents.model import Passage
+from knowledge.index.generation import Generation
+from knowledge.queries.execution import meetings_in
+from knowledge.questions.asks import Search
+from knowledge.reply import Citation, Language, Reply
 from knowledge.search.passages import find_passages
+from knowledge.search.recipe import FULL
 from knowledge.writers.claude.prompts import prompt
-from knowledge.writers.claude.sources import Source, passage_source, sources_of
-from knowledge.writers.tools import Tools
 
-ROOM_CHARS = 32_000  # a modern meeting's two documents, with some to spare
-FEW_MEETINGS = 3
-_EXCERPT_CHARS = 18_000
-_MOST_HITS = 24
-_SHORTEST_FIRST: tuple[DocumentKind, ...] = ("comunicado", "ata")
+_MOST_SEARCHED_APART = 8  # meetings
+_HITS = 8
+_SEARCH_CHARS = 7000
+_CHARS_A_MEETING = 2200
+_WHOLE_CHARS = 40_000
+_RESULT_CHARS = 5000
+_MOST_VALUES = 40
+_UNRERANKED = replace(FULL, rerank=False)  # Claude reads the whole shortlist anyway
 
 
-@dataclass(frozen=True)
 class Evidence:
-    sources: list[Source]
-    whole: list[Document]  # the others are there only in excerpts
+    def __init__(self, generation: Generation, language: Language) -> None:
+        self.results: dict[str, Reply] = {}
+        self.sentences: dict[str, Passage] = {}
+        self.searches: list[Search] = []
+        self._generation = generation
+        self._language = language
 
-    @property
-    def coverage(self) -> str:
-        """Tells the model whether the silence of its evidence is the documents' own."""
-        names = ", ".join(f"{document.kind} {document.meeting}" for document in self.whole)
-        return " ".join(
-            filter(None, [names and prompt("whole", documents=names), prompt("excerpts")])
+    def __contains__(self, id_: str) -> bool:
+        return id_ in self.results or id_ in self.sentences
+
+    def add_result(self, reply: Reply) -> str:
+        id_ = f"r{len(self.results) + 1}"
+        self.results[id_] = reply
+        values = [each.model_dump(exclude_none=True) for each in reply.results[:_MOST_VALUES]]
+        return prompt(
+            "result",
+            id=id_,
+            status=reply.status,
+            understood=reply.understood,
+            text=shortened(reply.text),
+            values=json.dumps(values, ensure_ascii=False, separators=(",", ":")),
         )
 
-
-def first_evidence(question: Question, tools: Tools, extractive: Reply) -> Evidence:
-    """The extractive reply, the meetings' facts, and the documents in scope."""
-    scope, corpus = question.scope, tools.corpus
-    replies = [extractive]
-    if len(scope.meetings) <= FEW_MEETINGS:
-        replies += [
-            tools.facts(meeting) for meeting in scope.meetings if meeting in corpus.meetings
+    def search(self, ask: Search, leads: Sequence[Citation] = ()) -> str:
+        """Whole paragraphs, since a condition is often in the next sentence. `leads` come first."""
+        corpus = self._generation.corpus
+        meetings = [m for m in meetings_in(ask.scope, corpus) if m in corpus.meetings]
+        if not meetings:
+            return prompt("no_documents")
+        self.searches.append(ask)
+        if not ask.subject.strip():
+            return self._whole(ask, meetings)
+        apart = [[m] for m in meetings] if len(meetings) <= _MOST_SEARCHED_APART else [meetings]
+        found = [
+            find_passages(
+                self._generation,
+                ask.subject,
+                among,
+                ask.documents,
+                language=self._language,
+                limit=_HITS,
+                recipe=_UNRERANKED,
+            )
+            for among in apart
         ]
-    if question.computed and len(scope.meetings) > FEW_MEETINGS:
-        read = Evidence([], [])  # a count or a total: no passage adds to it
-    else:
-        subject = question.subject or question.text
-        read = documents_on(subject, scope.meetings, scope.documents, tools, ROOM_CHARS)
-    held = {_paragraph(source) for source in read.sources}
-    # A passage that is already there is sent again only for what a redline says of it.
-    results = [
-        source
-        for reply in replies
-        for source in sources_of(reply, corpus)
-        if _paragraph(source) not in held or (reply is extractive and question.intent == "change")
-    ]
-    return Evidence(list(dict.fromkeys([*read.sources, *results])), read.whole)
+        # Every meeting gets its turn before any gets a second paragraph.
+        in_turn = chain.from_iterable(zip_longest(*(each.hits for each in found)))
+        passages = [*self._located(leads), *(hit.passage for hit in in_turn if hit)]
+        room = max(_SEARCH_CHARS, _CHARS_A_MEETING * len(apart))
+        lacking = [
+            prompt("never_mention", meetings=_span(among), words=", ".join(each.missing))
+            for among, each in zip(apart, found, strict=True)
+            if each.missing
+        ]
+        heading = prompt("excerpts", meetings=_span(meetings))
+        return "\n".join([heading, *self._shown(passages, room, at_least=len(apart)), *lacking])
+
+    def passages(self, ids: Iterable[str]) -> list[Passage]:
+        """The sentences among `ids`, with neighbours joined. A table's row comes with its table."""
+        joined: list[Passage] = []
+        for sentence in (self.sentences[id_] for id_ in ids if id_ in self.sentences):
+            last = joined[-1] if joined else None
+            if sentence.paragraph.role == "table":
+                joined.append(sentence.document.whole(sentence.paragraph))
+            elif last and last.paragraph is sentence.paragraph and last.stop == sentence.start:
+                joined[-1] = replace(last, stop=sentence.stop)
+            else:
+                joined.append(sentence)
+        return list(dict.fromkeys(joined))
+
+    def _whole(self, ask: Search, meetings: Sequence[int]) -> str:
+        paragraphs = [
+            document.whole(paragraph)
+            for meeting in meetings[:_MOST_SEARCHED_APART]
+            for document in self._generation.corpus.documents_of(meeting)
+            if document.kind in ask.documents or not ask.documents
+            for paragraph in document.paragraphs
+            if paragraph.searchable and paragraph.sentences
+        ]
+        size = sum(len(paragraph.text) for paragraph in paragraphs)
+        if size > _WHOLE_CHARS or len(meetings) > _MOST_SEARCHED_APART:
+            return prompt("too_long")
+        return "\n".join([prompt("whole"), *self._shown(paragraphs, _WHOLE_CHARS)])
+
+    def _located(self, citations: Sequence[Citation]) -> Iterable[Passage]:
+        for cited in citations:
+            for document in self._generation.corpus.documents_of(cited.meeting or 0):
+                if document.kind == cited.document and (passage := locate(document, cited)):
+                    yield passage
+
+    def _shown(self, passages: Sequence[Passage], room: int, at_least: int = 1) -> list[str]:
+        """Best first while they fit, then set in reading order. None is sent twice."""
+        chosen: list[Passage] = []
+        for whole in dict.fromkeys(each.document.whole(each.paragraph) for each in passages):
+            if _id(whole) not in self.sentences and (
+                len(whole.text) <= room or len(chosen) < at_least
+            ):
+                chosen.append(whole)
+                room -= len(whole.text)
+        chosen.sort(key=lambda p: (p.document.meeting, p.document.kind, p.paragraph.position))
+        return [self._numbered(paragraph) for paragraph in chosen]
+
+    def _numbered(self, paragraph: Passage) -> str:
+        sentences = [replace(paragraph, start=n, stop=n + 1) for n in range(paragraph.stop)]
+        self.sentences.update((_id(sentence), sentence) for sentence in sentences)
+        text = " ".join(f"[{_id(sentence)}] {sentence.text}" for sentence in sentences)
+        return prompt("paragraph", source=source_of(paragraph), text=text)
 
 
-def documents_on(
-    subject: str, meetings: Sequence[int], kinds: Sequence[DocumentKind], tools: Tools, room: int
-) -> Evidence:
-    """Each kind of document whole if they all fit, or else its best paragraphs."""
-    whole: list[Document] = []
-    too_long: list[DocumentKind] = []
-    for kind in (kind for kind in _SHORTEST_FIRST if kind in kinds or not kinds):
-        if len(meetings) > FEW_MEETINGS:
-            too_long.append(kind)
-            continue
-        documents = list(filter(None, (tools.corpus.document(kind, m) for m in meetings)))
-        size = sum(
-            len(p.text) for document in documents for p in document.paragraphs if p.searchable
-        )
-        if size <= room:
-            whole, room = whole + documents, room - size
-        else:
-            too_long.append(kind)
-    sources = [_whole(d, p) for d in whole for p in d.paragraphs if p.searchable and p.sentences]
-    if too_long:
-        sources += _best(subject, meetings, too_long, tools, min(room, _EXCERPT_CHARS))
-    return Evidence(sources, whole)
+def source_of(passage: Passage) -> str:
+    return f"{cite(passage).label} · {passage.document.date:%Y-%m}"
 
 
-def _best(
-    subject: str, meetings: Sequence[int], kinds: Sequence[DocumentKind], tools: Tools, room: int
-) -> list[Source]:
-    found = find_passages(
-        tools.generation, subject, meetings, kinds, language=tools.language, limit=_MOST_HITS
-    )
-    chosen: dict[tuple[Document, Paragraph], Source] = {}
-    for passage in (hit.passage for hit in found.hits):
-        place = passage.document, passage.paragraph
-        options = (_whole(*place), passage_source(passage))
-        source = next((option for option in options if option.size <= room), None)
-        if source and place not in chosen:
-            chosen[place], room = source, room - source.size
-    return list(chosen.values())
+def shortened(text: str) -> str:
+    return text if len(text) <= _RESULT_CHARS else text[:_RESULT_CHARS] + prompt("cut")
 
 
-def _whole(document: Document, paragraph: Paragraph) -> Source:
-    return passage_source(document.whole(paragraph))
+def _id(sentence: Passage) -> str:
+    document = sentence.document
+    return f"{document.kind[0]}{document.meeting}.{sentence.paragraph.position}.{sentence.start}"
 
 
-def _paragraph(source: Source) -> object:
-    """What makes two sources the same text."""
-    passage = source.passage
-    return (passage.document, passage.paragraph.position) if passage else source
+def _span(meetings: Sequence[int]) -> str:
+    if len(meetings) <= _MOST_SEARCHED_APART:
+        return ", ".join(map(str, meetings))
+    return f"{meetings[0]} to {meetings[-1]}"

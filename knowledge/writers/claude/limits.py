@@ -16,7 +16,7 @@ FAILURES_BEFORE_PAUSE = 3
 @dataclass(frozen=True)
 class Limits:
     deadline_seconds: float = 20
-    model_calls: int = 4  # turns of the conversation; the per-meeting tool has its own cap
+    model_calls: int = 5  # the check of the readings included
     question_tokens: int = 150_000
     user_questions_per_minute: int = 10
     daily_budget_usd: float = 5
@@ -44,7 +44,7 @@ class UserRate:
 
 
 class Breaker:
-    """After a long wait or a few failures in a row, one question each pause tries the API."""
+    """After a few failures in a row, one question each pause tries the API."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -65,8 +65,8 @@ class Breaker:
         with self._lock:
             self._failures, self._outage = 0, None
 
-    def failed(self, reason: Reason, *, slowly: bool) -> None:
+    def failed(self, reason: Reason) -> None:
         with self._lock:
             self._failures += 1
-            if slowly or self._failures >= FAILURES_BEFORE_PAUSE:
+            if self._failures >= FAILURES_BEFORE_PAUSE:
                 self._outage, self._next_try = reason, self._clock() + PAUSE_SECONDS

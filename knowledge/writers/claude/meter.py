@@ -3,7 +3,6 @@
 import threading
 import time
 from dataclasses import dataclass
-from typing import Literal
 
 from anthropic import Anthropic
 from anthropic.types import Message, Usage
@@ -13,8 +12,6 @@ from knowledge.writers.claude.client import Deadline, ModelError, Request, send
 from knowledge.writers.claude.limits import Breaker, Limits
 from knowledge.writers.claude.models import model_card, most_usage, prompt_tokens
 from knowledge.writers.claude.spend import Ledger
-
-Purpose = Literal["answer", "repair", "meeting", "flash"]
 
 
 @dataclass
@@ -28,7 +25,7 @@ class Tally:
     output_tokens: int = 0
     cost_usd: float = 0
     hit_cap: bool = False
-    repaired: bool = False
+    repaired: bool = False  # a tool call was sent back to be put right
 
 
 class Meter:
@@ -48,14 +45,16 @@ class Meter:
         self._tokens_left = limits.question_tokens
         self._lock = threading.Lock()
 
-    def call(self, purpose: Purpose, request: Request) -> Message:
+    def call(self, purpose: str, request: Request) -> Message:
         if not self.deadline.remaining:
             raise ModelError("timeout")
         if self._card.effort:
-            request = {**request, "output_config": {"effort": self._card.effort}}
+            config = request.get("output_config", {})
+            request = {**request, "output_config": {**config, "effort": self._card.effort}}
         most = most_usage(request)
         with self._lock:
-            if _tokens(most) > self._tokens_left:
+            out_of_calls = self.tally.model_calls >= self.limits.model_calls
+            if out_of_calls or _tokens(most) > self._tokens_left:
                 self.tally.hit_cap = True
                 raise ModelError("cap")
             reservation = self._ledger.reserve(self._card.cost(most))
@@ -80,8 +79,10 @@ class Meter:
         try:
             message = send(self._client, request, self.deadline)
         except ModelError as error:
-            waited = time.monotonic() - started
-            self._breaker.failed(error.reason, slowly=waited > self.limits.deadline_seconds / 2)
+            # A call that began with little of the question's time left says nothing of the API.
+            had_time = time.monotonic() - started > self.limits.deadline_seconds / 2
+            if error.reason != "timeout" or had_time:
+                self._breaker.failed(error.reason)
             raise
         self._breaker.succeeded()
         return message

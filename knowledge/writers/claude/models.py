@@ -40,10 +40,7 @@ class ModelCard:
 @cache
 def model_card(model: str) -> ModelCard:
     listed = tomllib.loads(files(__package__).joinpath("models.toml").read_text(encoding="utf-8"))
-    if fields := listed.get(re.sub(r"-\d{8}$", "", model)):
-        return ModelCard(**fields)
-    dearest = max(listed.values(), key=lambda card: card["output"])
-    return ModelCard(dearest["input"], dearest["output"], dearest["cache_read"])
+    return ModelCard(**listed.get(re.sub(r"-\d{8}$", "", model), listed["unlisted"]))
 
 
 def prompt_tokens(usage: Usage) -> int:
@@ -56,5 +53,7 @@ def most_usage(request: Request) -> Usage:
     """A generous guess, to set aside before a call: the whole JSON, and every output token."""
     size = len(json.dumps(request, ensure_ascii=False, default=str))
     return Usage(
-        input_tokens=round(size / _FEWEST_CHARS_PER_TOKEN), output_tokens=request["max_tokens"]
+        input_tokens=0,
+        cache_creation_input_tokens=round(size / _FEWEST_CHARS_PER_TOKEN),
+        output_tokens=request["max_tokens"],
     )

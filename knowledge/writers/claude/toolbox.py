@@ -1,170 +1,131 @@
-"""Claude's tool calls: schemas from the tools' types, validation, the scope's limit, and caps."""
+"""Carrying out Claude's tool calls: validation, the named meetings' limit, and caps."""
 
-import inspect
-import json
-import logging
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, get_type_hints
+import datetime as dt
+from dataclasses import replace
 
-from anthropic.types import ToolParam, ToolResultBlockParam, ToolUseBlock
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from anthropic.types import ToolResultBlockParam, ToolUseBlock
+from pydantic import ValidationError
 
-from knowledge.errors import CopomError
-from knowledge.questions.question import Question
+from knowledge.errors import BadInputError
+from knowledge.facts.corpus import Corpus
+from knowledge.index.generation import Generation
+from knowledge.queries.execution import meetings_in
+from knowledge.queries.fields import OF_A_MEETING
+from knowledge.queries.model import Query, Scope
+from knowledge.questions.asks import ASKS, Ask, Part, Question, Search
+from knowledge.replies.queries import correction
 from knowledge.reply import Reply
 from knowledge.tracing import record, stage
-from knowledge.writers.claude.client import ModelError
-from knowledge.writers.claude.each_meeting import MeetingReader
-from knowledge.writers.claude.evidence import ROOM_CHARS
-from knowledge.writers.claude.meter import Meter
+from knowledge.writers import extractive
+from knowledge.writers.claude.draft import Draft
+from knowledge.writers.claude.evidence import Evidence
+from knowledge.writers.claude.meter import Tally
 from knowledge.writers.claude.prompts import prompt
-from knowledge.writers.claude.sources import Sent, Source, remark_source, sources_of
-from knowledge.writers.tools import TOOL_NAMES, Tools
+from knowledge.writers.claude.tools import TOOLS
 
-logger = logging.getLogger(__name__)
-
-MOST_TOOL_CALLS = 8
-_FUNCTIONS: dict[str, Callable[..., Reply | list[Source]]] = {
-    **{name: getattr(Tools, name) for name in TOOL_NAMES},
-    "each_meeting": MeetingReader.each_meeting,
-}
-
-
-@dataclass
-class ToolError(Exception):
-    code: str
-    message: str
-    retryable: bool = False
-
-
-@cache
-def tool_schemas() -> list[ToolParam]:
-    return [
-        ToolParam(
-            name=name,
-            description=" ".join((function.__doc__ or "").split()),
-            input_schema=_untitled(_arguments_of(name).model_json_schema()),
-        )
-        for name, function in _FUNCTIONS.items()
-    ]
-
-
-@cache
-def _arguments_of(name: str) -> type[BaseModel]:
-    function = _FUNCTIONS[name]
-    types = get_type_hints(function, include_extras=True)
-    _, *parameters = inspect.signature(function).parameters.values()
-    fields: dict[str, Any] = {
-        p.name: (types[p.name], ... if p.default is p.empty else p.default) for p in parameters
-    }
-    return create_model(name, __config__=ConfigDict(extra="forbid", str_max_length=500), **fields)
-
-
-def _untitled(schema: dict[str, Any]) -> dict[str, Any]:
-    """Pydantic's titles only repeat the names, at a cost in every request."""
-    for part in (schema, *schema["properties"].values()):
-        part.pop("title", None)
-    return schema
+MOST_TOOL_CALLS = 16
+MOST_SENTENCES = 12
+_MOST_COMPLAINTS = 4
 
 
 class Toolbox:
-    """The tools, for one question."""
+    """For one question, which holds only the parts that are Claude's."""
 
-    def __init__(self, question: Question, tools: Tools, meter: Meter, sent: Sent) -> None:
-        self.reader = MeetingReader(question, tools, meter)
-        self.consulted: set[int] = set()  # the meetings that Claude's calls were about
-        self._scope = question.scope
-        self._tools = tools
-        self._meter = meter
-        self._sent = sent
+    def __init__(
+        self, question: Question, generation: Generation, today: dt.date, tally: Tally
+    ) -> None:
+        self.question = question
+        self.generation = generation
+        self.today = today
+        self.names = list(TOOLS)
+        self.evidence = Evidence(generation, question.language)
+        self.limit = _named_meetings(question, generation.corpus)
+        self.draft: Draft | None = None
+        self._tally = tally
 
     def run(self, call: ToolUseBlock) -> ToolResultBlockParam:
         result = ToolResultBlockParam(type="tool_result", tool_use_id=call.id)
-        name = call.name if call.name in _FUNCTIONS else "unknown"
+        name = call.name if call.name in self.names else "unknown"
         with stage("tool", tool=name, arguments_text=call.input):
             try:
-                sources = self._capped(self._dispatch(call))
-            except ToolError as error:
-                record(outcome=error.code)
-                return {**result, "is_error": True, "content": json.dumps(vars(error))}
+                content = self._dispatch(call)
+            except (BadInputError, ValidationError) as error:
+                record(outcome="refused", complaint_text=_complaint(error))
+                self._tally.repaired = True
+                return {**result, "is_error": True, "content": _complaint(error)}
             record(outcome="ok")
-        return {**result, "content": self._sent.add(sources)}
+        return {**result, "content": content}
 
-    def _dispatch(self, call: ToolUseBlock) -> list[Source]:
-        tally = self._meter.tally
-        if tally.tool_calls >= MOST_TOOL_CALLS:
-            tally.hit_cap = True
-            raise ToolError("limit", prompt("last_turn"))
-        tally.tool_calls += 1
-        if call.name not in _FUNCTIONS:
-            raise ToolError("unknown_tool", f"The tools are: {', '.join(_FUNCTIONS)}.")
-        arguments = self._within_scope(_validated(call))
-        try:
-            sources = self._attempt(call.name, arguments, attempt=1)
-        except ToolError as error:
-            if not error.retryable:
-                raise
-            sources = self._attempt(call.name, arguments, attempt=2)
-        self.consulted |= _meetings_in(arguments) or {
-            source.passage.document.meeting for source in sources if source.passage
-        }.union(*(line.meetings for source in sources for line in source.computed))
-        return sources
+    def written(self, part: Part) -> Reply:
+        """As code would answer it, had the parser read it so."""
+        alone = replace(self.question, parts=(part,), asides=())
+        return extractive.write(alone, self.generation, self.today)
 
-    def _attempt(self, name: str, arguments: dict[str, Any], attempt: int) -> list[Source]:
-        record(attempts=attempt)
-        owner = self._tools if name in TOOL_NAMES else self.reader
-        try:
-            result = self._meter.deadline.run(lambda: getattr(owner, name)(**arguments))
-        except ModelError:
-            raise
-        except CopomError as error:
-            raise ToolError("bad_request", str(error)) from None
-        except Exception as error:
-            # What went wrong may name a path or a host, so the model is told only that it did.
-            logger.warning("The tool %s failed with %s.", name, type(error).__name__)
-            retryable = not isinstance(error, ValueError | LookupError)
-            raise ToolError("tool_failed", "The tool failed.", retryable) from error
-        return sources_of(result, self._tools.corpus) if isinstance(result, Reply) else list(result)
+    def _dispatch(self, call: ToolUseBlock) -> str:
+        if call.name not in self.names:
+            raise BadInputError(f"The tools are: {', '.join(self.names)}.")
+        arguments = {**call.input, "kind": call.name}
+        if TOOLS[call.name] is Draft:
+            self.draft = self._postable(Draft.model_validate(arguments))
+            return "Posted."
+        if self._tally.tool_calls >= MOST_TOOL_CALLS:
+            self._tally.hit_cap = True
+            raise BadInputError(prompt("last_turn"))
+        self._tally.tool_calls += 1
+        ask = self._within_limit(*ASKS.validate_python([arguments]))
+        if isinstance(ask, Search) and not is_corrected(ask, self.generation.corpus):
+            return self.evidence.search(ask)
+        return self.evidence.add_result(self.written(Part(self.question.text, ask)))
 
-    def _within_scope(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        """Under a named scope, a call may narrow it, and one that names no meeting is given it."""
-        scope, asked = self._scope, _meetings_in(arguments)
-        if unknown := asked - self._tools.corpus.calendar.days.keys():
-            raise ToolError("bad_request", f"Meeting {min(unknown)} is not on file.")
-        if scope.basis != "named":
-            return arguments
-        if not asked <= set(scope.meetings):
-            raise ToolError("out_of_scope", f"The user named {list(scope.meetings)}: keep to it.")
-        if "meetings" in arguments and not asked:
-            return {**arguments, "meetings": scope.meetings}
-        if "meeting" in arguments and not asked and not arguments.get("day"):
-            return {**arguments, "meeting": scope.meetings[-1]}
-        return arguments
+    def _postable(self, draft: Draft) -> Draft:
+        if not (draft.parts or draft.declined):
+            raise BadInputError("Give parts, or decline.")
+        if unknown := [id_ for id_ in draft.ids if id_ not in self.evidence]:
+            raise BadInputError(f"You were shown no {', '.join(unknown)}.")
+        if sum(id_ in self.evidence.sentences for id_ in draft.ids) > MOST_SENTENCES:
+            raise BadInputError(f"At most {MOST_SENTENCES} sentences can be posted.")
+        if draft.guess and not meetings_in(draft.guess.scope, self.generation.corpus):
+            raise BadInputError("The guess's scope holds no meeting.")
+        return draft
 
-    def _capped(self, sources: list[Source]) -> list[Source]:
-        room = ROOM_CHARS
-        for kept, source in enumerate(sources):
-            room -= source.size
-            if room < 0:
-                record(truncated=True)
-                notice = prompt("truncated", left_out=len(sources) - kept)
-                return [*sources[:kept], remark_source(notice)]
-        return sources or [remark_source(prompt("nothing"))]
+    def _within_limit(self, ask: Ask) -> Ask:
+        """Text comes from the named meetings or, by a shift, from those next to them.
+
+        A query need only cover one of them, as a rank or a comparison takes in others.
+        """
+        if not self.limit or (isinstance(ask, Query) and ask.table not in OF_A_MEETING):
+            return ask
+        if ask.scope.is_open and not isinstance(ask, Query):
+            return ask.model_copy(update={"scope": Scope(meetings=tuple(sorted(self.limit)))})
+        corpus = self.generation.corpus
+        asked = set(meetings_in(ask.scope, corpus))
+        if abs(ask.scope.shift) == 1 and not asked <= self.limit:
+            asked = {meeting - ask.scope.shift for meeting in asked}
+        if asked <= self.limit or (isinstance(ask, Query) and asked & self.limit):
+            return ask
+        raise BadInputError(prompt("out_of_scope"))
 
 
-def _validated(call: ToolUseBlock) -> dict[str, Any]:
-    try:
-        return dict(
-            _arguments_of(call.name).model_validate_json(json.dumps(call.input), strict=True)
-        )
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, p['loc']))[:40]}: {p['msg']}" for p in error.errors()[:3])
-        raise ToolError("bad_arguments", "; ".join(problems)) from None
+def is_corrected(ask: Search, corpus: Corpus) -> bool:
+    """Whether it takes for granted a decision that was not made, which code puts right."""
+    held = [m for m in meetings_in(ask.scope, corpus) if m in corpus.meetings]
+    return bool(ask.premises and held and correction(ask.premises, held[-1], corpus, "pt"))
 
 
-def _meetings_in(arguments: Mapping[str, Any]) -> set[int]:
-    """A redline's `against` is not among them: it is what the meeting is compared with."""
-    named = (*arguments.get("meetings", ()), arguments.get("meeting"))
-    return {meeting for meeting in named if meeting is not None}
+def _named_meetings(question: Question, corpus: Corpus) -> frozenset[int]:
+    """Empty unless each part names its meetings by number or date: a condition may be misread."""
+    scopes = [part.ask.scope for part in question.parts]
+    named = all(part.basis == "named" for part in question.parts)
+    if not named or any(scope.of or scope.is_open for scope in scopes):
+        return frozenset()
+    return frozenset(meeting for scope in scopes for meeting in meetings_in(scope, corpus))
+
+
+def _complaint(error: BadInputError | ValidationError) -> str:
+    if isinstance(error, BadInputError):
+        return str(error)
+    problems = [
+        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        for problem in error.errors()[:_MOST_COMPLAINTS]
+    ]
+    return "\n".join(problems)

@@ -36,6 +36,9 @@ class SampleDesk:
     def gap(self, argument=""):
         return Commands(self.generation(), self.today).gap(argument)
 
+    def query(self, query, language):
+        return Commands(self.generation(), self.today).query(query, language)
+
     def digest(self, argument="", document=None):
         return Commands(self.generation(), self.today).digests(argument, document)[-1]
 

@@ -30,7 +30,7 @@ def test_gap_and_digest_take_a_meeting(client):
 
 def test_openapi_lists_the_api_and_the_schema_of_its_reply(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/ask", "/gap", "/digest", "/health", "/metrics"}
+    assert set(paths) == {"/ask", "/query", "/gap", "/digest", "/health", "/metrics"}
     content = paths["/ask"]["post"]["responses"]["200"]["content"]
     assert content["application/json"]["schema"]["$ref"].endswith("/Answer")
 
@@ -144,3 +144,29 @@ def test_stopping_finishes_the_question_in_hand(make_app, desk, release):
 def test_a_busy_port_is_one_line_that_names_the_fix(client, make_app):
     with pytest.raises(CopomError, match=r"already in use\. Change --port"):
         WebServer(make_app(), "127.0.0.1", client.base_url.port)
+
+
+CUTS = {"where": [{"field": "direction", "value": "cut"}], "fields": ["size"]}
+
+
+def test_a_typed_query_is_answered_as_json_or_as_a_spreadsheet(client):
+    total, *rows = client.post("/query", json=CUTS).json()["results"]
+    assert (total["value"], total["meetings"]) == (2, [5, 6])
+    assert [row["value"] for row in rows] == [25, 50]
+    assert "17/09/2031" in client.post("/query?format=csv", json=CUTS).text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("query", "status", "said"),
+    [
+        ({"where": [{"field": "weather", "value": "rain"}]}, 422, "weather"),
+        ({"wheer": []}, 422, "wheer"),
+        ({"measure": "sum"}, 422, "quantity"),
+        ({"scope": {"meetings": [999]}}, 400, "999"),
+        ({"table": "votes", "where": [{"field": "member", "value": "Zeferina"}]}, 400, "Zeferina"),
+    ],
+)
+def test_a_query_that_cannot_be_run_is_refused_with_the_cause(client, query, status, said):
+    response = client.post("/query", json=query)
+    assert response.status_code == status
+    assert said in response.json()["detail"]

@@ -1,6 +1,7 @@
 import pytest
 
 from knowledge.replies import figures
+from knowledge.replies.projections import describe_projections
 from tests.fakes.meetings import corpus_of
 
 PARAGRAPHS = [
@@ -22,7 +23,7 @@ def corpus():
     [(None, "4,0%", "3,7%"), ("basic", "4,0%", "3,7%"), ("constant", "3,7%", "4,0%")],
 )
 def test_the_scenario_asked_for_leads_and_the_other_follows(corpus, scenario, leading, other):
-    reply = figures.describe_projections(corpus, 2, "pt", periods=["2041"], scenario=scenario)
+    reply = describe_projections(corpus, 2, "pt", periods=["2041"], scenario=scenario)
     first, rest = reply.text.split("\n", 1)
     assert f"{leading} em 2041" in first
     assert other not in first
@@ -33,7 +34,7 @@ def test_the_scenario_asked_for_leads_and_the_other_follows(corpus, scenario, le
     "asked", [{"periods": ["2042"]}, {"scenario": "hybrid"}, {"index": "free"}], ids=str
 )
 def test_a_projection_that_was_not_made_is_abstained(corpus, asked):
-    assert figures.describe_projections(corpus, 2, "pt", **asked).status == "abstained"
+    assert describe_projections(corpus, 2, "pt", **asked).status == "abstained"
 
 
 def test_the_horizon_is_set_against_the_target(corpus):
@@ -43,12 +44,3 @@ def test_the_horizon_is_set_against_the_target(corpus):
 def test_the_exchange_rate_leads_with_its_scenario(corpus):
     first = figures.describe_exchange_rate(corpus, 2, "pt").text.splitlines()[0]
     assert "R$ 4,80/US$ (cenário de referência" in first
-
-
-@pytest.mark.parametrize(("year", "words"), [(2003, "4,0%, ±2,5"), (2021, "3,75%, ±1,5")])
-def test_the_target_is_the_years_own(corpus, year, words):
-    assert words in figures.describe_target(corpus, year, "pt").text
-
-
-def test_there_is_no_target_before_the_regime(corpus):
-    assert figures.describe_target(corpus, 1998, "pt").status == "abstained"

@@ -1,12 +1,10 @@
-import datetime as dt
-
 import pytest
 
+from knowledge.queries.model import Query
 from knowledge.replies.gap import describe_gap
 from knowledge.replies.outlook import describe_next
-from knowledge.replies.rates import describe_rates
+from knowledge.replies.queries import describe_query
 from knowledge.replies.surprises import describe_surprises
-from knowledge.replies.survey import describe_focus
 from knowledge.reply import Chart
 from tests.fakes.meetings import corpus_of, survey
 
@@ -91,33 +89,32 @@ def test_a_survey_older_than_the_last_decision_implies_no_step():
     assert "alta" not in first
 
 
-def test_a_range_counts_surprises_apart_from_stale_differences():
+def test_a_range_counts_stale_differences_among_its_surprises_and_says_how_many():
     corpus = corpus_with(
         survey("R2/2041", "2041-03-08", 9.75), survey("R3/2041", "2041-04-15", 9.25)
     )
     first = describe_surprises(corpus, [1, 2, 3], "en").text.splitlines()[0]
-    assert "Surprises: 1 of 1" in first
-    assert "stale survey: 1 of 1" in first
+    assert "Surprises: 2 of 2" in first
+    assert "stale survey: 1" in first
     assert "no survey on file: 1" in first
-    assert "Last surprise: March 2041" in describe_rates(corpus, "last_surprise", [2, 3], "en").text
 
 
-def test_focus_on_a_day_gives_the_survey_that_then_stood():
-    rows = [
-        survey("2042", day, median, "PIB Total")
-        for day, median in [("2041-05-03", 1.5), ("2041-05-10", 1.9)]
-    ]
-    corpus = corpus_with(*rows)
+def focus(corpus, indicator, **scope):
+    where = [{"field": "indicator", "value": indicator}, {"field": "period", "value": "2042"}]
+    asked = {"table": "focus", "scope": scope, "where": where, "fields": ["median"]}
+    return describe_query(Query.model_validate(asked | {"pick": {"order": "last"}}), corpus, "pt")
 
-    def on(*day):
-        return describe_focus(corpus, "PIB Total", "pt", periods=["2042"], day=dt.date(*day))
 
-    assert on(2041, 5, 5).text.startswith("Focus de 03/05/2041, mediana de PIB: 1,50% em 2042")
-    assert on(2041, 7, 1).status == on(1, 1, 1).status == "abstained"
+def test_focus_until_a_day_gives_the_survey_that_then_stood():
+    medians = [("2041-05-03", 1.5), ("2041-05-10", 1.9)]
+    corpus = corpus_with(*(survey("2042", day, median, "PIB Total") for day, median in medians))
+    reply = focus(corpus, "PIB Total", until="2041-05-05")
+    assert reply.text.startswith("Focus de 03/05/2041 (PIB, para 2042): mediana 1,50%")
+    assert focus(corpus, "PIB Total", since="2041-06-17").status == "abstained"
 
 
 def test_focus_for_a_meeting_follows_the_rule_and_cites_that_meeting():
     corpus = corpus_with(survey("2042", "2041-04-18", 8.0), survey("2042", "2041-04-24", 7.5))
-    reply = describe_focus(corpus, "Selic", "pt", periods=["2042"], meeting=3)
-    assert "8,00% no fim de 2042" in reply.text
+    reply = focus(corpus, "Selic", meetings=[3])
+    assert reply.results[0].value == 8.0
     assert reply.citations[0].meeting == 3

@@ -1,14 +1,13 @@
 """Every reply about facts, for every real meeting."""
 
 import runpy
-from typing import get_args
 
 import pytest
 
 from knowledge.replies import figures
 from knowledge.replies.decision import describe_decision
 from knowledge.replies.gap import describe_gap
-from knowledge.replies.rates import Measure, describe_rates
+from knowledge.replies.projections import describe_projections
 
 LONGEST = 1700
 
@@ -22,9 +21,8 @@ def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(
         describe_decision,
         describe_gap,
         figures.describe_facts,
-        figures.describe_projections,
+        describe_projections,
         figures.describe_exchange_rate,
-        figures.describe_quoted_focus,
     ]
     cited = set()
     for meeting in real_corpus.meetings:
@@ -35,14 +33,6 @@ def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(
                 assert reply.citations[0].meeting == meeting, (meeting, describe)
             cited.update(reply.citations)
     assert [c.tag for c in cited if not is_verbatim(c.model_dump(), real_folder)] == []
-
-
-@pytest.mark.parametrize("language", ["pt", "en"])
-@pytest.mark.parametrize("measure", get_args(Measure))
-def test_a_measure_over_the_whole_history_is_short_and_cited(real_corpus, measure, language):
-    reply = describe_rates(real_corpus, measure, real_corpus.meetings, language)
-    assert reply.blocks[0].citations
-    assert len(reply.text) <= LONGEST
 
 
 def test_beside_a_stale_survey_the_gap_shows_the_newer_one_that_the_copom_quotes(real_corpus):

@@ -39,7 +39,7 @@ def test_an_answer_leads_with_the_sentence_and_quotes_only_the_meeting_asked_abo
 def test_every_reply_shows_its_scope_its_writer_and_that_the_sample_is_invented(ask):
     *_, invented, footer = ask("qual foi a decisão?").text.splitlines()
     assert invented.startswith("Dados inventados")
-    assert footer == "Reunião: 6ª (17/09/2031), a mais recente na base · resposta extrativa"
+    assert footer.endswith("reunião 6 (17/09/2031) (a mais recente na base) · resposta extrativa")
 
 
 def test_an_english_question_gets_english_prose_and_portuguese_quotes(ask):
@@ -74,7 +74,7 @@ def test_two_meetings_named_are_each_covered(ask):
 @pytest.mark.parametrize(
     ("question", "correction", "truth"),
     [
-        ("Por que o Copom cortou a Selic em janeiro de 2031?", "Não houve corte", "alta de 50 pb"),
+        ("Por que o Copom cortou a Selic em março de 2031?", "Não houve corte", "alta de 25 pb"),
         ("o corte de 75 bps de set/31 foi unânime?", "O passo não foi esse", "corte de 50 pb"),
         ("Why did they hike in May 2031?", "There was no hike", "9.25%"),
         ("por que a decisão de ago/31 foi unânime?", "A decisão não foi unânime", "5×2"),
@@ -87,14 +87,16 @@ def test_a_false_premise_is_corrected_with_the_true_fact(ask, question, correcti
 
 
 def test_the_minoritys_wish_is_no_false_premise(ask):
-    assert "5×2" in first_line(ask("quem votou pelo corte de 50 em ago/31?"))
+    reply = ask("quem votou pelo corte de 50 em ago/31?")
+    assert first_line(reply).endswith("Diretor Sigma e Diretora Ômega.")
+    assert "5×2" in reply.text
 
 
 def test_a_count_of_one_size_of_move_leaves_the_others_out(ask):
     assert first_line(ask("quantos cortes houve em 2031?")).startswith("2 cortes")
     assert first_line(ask("quantos cortes de 50 bps houve em 2031?")).startswith("1 corte de 50 pb")
-    assert "setembro de 2031" in first_line(ask("quando cortaram meio ponto pela última vez?"))
-    assert "agosto de 2031" in first_line(ask("quando foi o último corte de 0,25?"))
+    assert "17/09/2031" in first_line(ask("quando cortaram meio ponto pela última vez?"))
+    assert "06/08/2031" in first_line(ask("quando foi o último corte de 0,25?"))
 
 
 def test_a_paragraph_is_quoted_by_its_number(ask):
@@ -104,16 +106,15 @@ def test_a_paragraph_is_quoted_by_its_number(ask):
 
 
 def test_a_follow_up_goes_on_through_the_history(ask):
-    assert "agosto de 2031" in first_line(ask("quando foi o último corte?", "e antes disso?"))
+    assert "06/08/2031" in first_line(ask("quando foi o último corte?", "e antes disso?"))
 
 
 def test_a_rate_is_dated_by_its_spell(ask):
-    reply = ask("quando a Selic chegou a 9,25%?")
-    assert "março de 2031" in first_line(reply)
-    assert "até 06/08/2031" in first_line(reply)
-    assert "de setembro de 2031" in first_line(ask("quando a Selic ficou abaixo de 9%?"))
-    assert "era 9,25%" in first_line(ask("qual era a Selic em 15/07/2031?"))
-    assert ask("quando a Selic chegou a 20%?").status == "abstained"
+    assert "19/03/2031" in first_line(ask("quando a Selic chegou a 9,25%?"))
+    assert "19/03/2031 a 06/08/2031" in first_line(ask("por quanto tempo ficou em 9,25%?"))
+    assert "17/09/2031" in first_line(ask("quando a Selic ficou abaixo de 9%?"))
+    assert "9,25%" in first_line(ask("qual era a Selic em 15/07/2031?"))
+    assert ask("quando a Selic chegou a 20%?").results[0].value == 0
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,19 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from knowledge.writers.answer import answer
+from knowledge.queries.model import Scope
+from knowledge.questions.asks import Part, Question, Search
+from knowledge.writers import extractive
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
 from tests.fakes.anthropic import FakeAnthropic
+
+HARVEST = Part(
+    "O que a ata 5 diz sobre a safra?",
+    Search(subject="safra", scope=Scope(meetings=(5,)), documents=("ata",)),
+    "named",
+)
 
 
 class Clock:
@@ -43,11 +51,14 @@ def new_writer(api, clock, tmp_path):
 
 @pytest.fixture
 def ask(sample_generation, new_writer):
-    """Through the code that serves users. `writer=None` gives the extractive answer."""
+    """Parts as a parser might read them, so that these tests don't depend on its vocabulary."""
     default = new_writer()
 
-    def run(text="O que a ata 5 diz sobre a safra?", writer=default, **options):
-        return answer(text, sample_generation, today=dt.date(2031, 9, 24), writer=writer, **options)
+    def run(*parts, writer=default, language="pt", user=""):
+        parts = parts or (HARVEST,)
+        question = Question(" ".join(part.text for part in parts), language, parts)
+        reply = extractive.write(question, sample_generation, dt.date(2031, 9, 24))
+        return writer(question, sample_generation, reply, user) if writer else reply
 
     return run
 

@@ -1,15 +1,18 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
 from anthropic.types import Usage
 
-from knowledge.writers.claude.client import ModelError
-from knowledge.writers.claude.limits import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS
+from knowledge.writers.claude.client import Deadline, ModelError, connect
+from knowledge.writers.claude.limits import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS, Breaker, Limits
+from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.models import model_card
 from knowledge.writers.claude.spend import Ledger
-from tests.fakes.anthropic import Raw, delivered, failure, html_page, say
+from tests.fakes.anthropic import Raw, delivered, failure, html_page, say, sensible
+
+HAIKU = "claude-haiku-5-5"
+HELLO = {"role": "user", "content": "Olá"}
 
 
 @pytest.mark.parametrize(
@@ -26,6 +29,7 @@ from tests.fakes.anthropic import Raw, delivered, failure, html_page, say
         (say("A safra", stop_reason=None), "incompleta"),
         (say("A safra", stop_reason="max_tokens"), "limite"),
         (say(stop_reason="refusal"), "se recusou"),
+        (say("A safra foi recorde."), "sem indicar as fontes"),
     ],
 )
 def test_a_failed_call_gives_the_extractive_answer_with_a_notice(api, ask, step, notice):
@@ -47,34 +51,41 @@ def test_a_fault_of_our_own_still_gives_the_extractive_answer(ask, monkeypatch, 
 
 
 def test_a_bad_key_is_named_but_not_shown(ask, new_writer, caplog):
-    reply = ask("What do minutes 5 say about the harvest?", writer=new_writer(key="wrong-dummy"))
+    reply = ask(language="en", writer=new_writer(key="wrong-dummy"))
     assert "the API key was refused" in reply.text
     assert "wrong-dummy" not in reply.model_dump_json() + caplog.text
 
 
 @pytest.mark.parametrize("delivery", ["never", "drip"])
-def test_the_deadline_is_total_and_later_questions_do_not_wait(
-    api, ask, new_writer, clock, delivery
+def test_the_deadline_is_total_and_one_late_question_pauses_no_other(
+    api, ask, new_writer, delivery
 ):
-    ask()  # loads the models, which is not what is being timed
+    ask()  # loads the models, which would take the whole deadline
     writer = new_writer(deadline_seconds=1.5)
     api.script(delivered(delivery))
-    started = time.monotonic()
     assert "a tempo" in ask(writer=writer).text
-    assert time.monotonic() - started < 10  # the drip would take a minute
     assert delivery == "never" or api.hung_up.wait(10)
-
-    calls = len(api.requests)
-    assert ask(writer=writer).degraded
-    assert len(api.requests) == calls
-    clock.now += PAUSE_SECONDS
-    assert [ask(writer=writer).writer for _ in range(2)] == ["claude", "claude"]
+    assert ask(writer=writer).writer == "claude"
 
 
-def test_quick_failures_in_a_row_pause_the_calls_too(api, ask):
-    api.always(failure(529))
+def test_calls_cut_short_by_their_questions_deadline_are_no_outage(api, tmp_path, clock):
+    api.always(delivered("never"))
+    breaker, request = Breaker(clock), {"model": HAIKU, "max_tokens": 9, "messages": [HELLO]}
+    with connect(api.key, api.url) as client, closing(Ledger(tmp_path / "s", 1, clock)) as ledger:
+        for _ in range(FAILURES_BEFORE_PAUSE):
+            meter = Meter(client, HAIKU, Limits(), ledger, breaker)
+            meter.deadline = Deadline(0.05)
+            with pytest.raises(ModelError, match="timeout"):
+                meter.call("check", request)
+    breaker.admit()
+
+
+def test_failures_in_a_row_pause_the_calls_for_a_while(api, ask, clock):
+    api.script(*[failure(529)] * FAILURES_BEFORE_PAUSE)
     assert all(ask().degraded for _ in range(FAILURES_BEFORE_PAUSE + 2))
     assert len(api.requests) == FAILURES_BEFORE_PAUSE
+    clock.now += PAUSE_SECONDS
+    assert [ask().writer for _ in range(2)] == ["claude", "claude"]
 
 
 def test_each_user_has_a_rate_of_their_own(ask, new_writer, clock):
@@ -94,7 +105,7 @@ def test_the_spend_cap_survives_a_restart_and_ends_at_midnight_in_sao_paulo(
     api, ask, new_writer, clock
 ):
     usage = {"input_tokens": 0, "output_tokens": 2_000_000}
-    api.script(lambda request: {**say("[NOT_FOUND]")(request), "usage": usage})
+    api.script(lambda request: {**sensible(request), "usage": usage})
     ask(writer=new_writer(daily_budget_usd=1))
     restarted = new_writer(daily_budget_usd=1)
     assert restarted.spent_today() == pytest.approx(1)
@@ -134,6 +145,6 @@ def test_cost_counts_the_cache_and_long_prompts():
     assert haiku.cost(Usage(input_tokens=200_000, output_tokens=0)) == pytest.approx(0.1)
 
 
-def test_a_dated_model_has_its_price_and_an_unknown_one_the_dearest():
+def test_a_dated_model_has_its_price_and_an_unknown_one_is_dearer_than_any_on_sale():
     assert model_card("claude-haiku-4-5-20251001") == model_card("claude-haiku-4-5")
-    assert model_card("claude-next").output == model_card("claude-opus-5-6").output
+    assert model_card("claude-next").cost(Usage(input_tokens=10**4, output_tokens=10**4)) >= 0.6

@@ -1,0 +1,1 @@
+"""The typed query: its fields, its tables and its execution. It returns values."""

@@ -1,0 +1,216 @@
+"""From a message's tokens to its questions, and the remarks made around them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from knowledge.questions.kinds import ASKING, FRAME, PROSE, RANKING, STRANGE, TOPICS
+from knowledge.questions.tokens import Clause, Token
+
+_OPENERS = (*ASKING, "why", "whether")
+_MEASURES = (*_OPENERS, *RANKING, "total", "mean", "ordinal", "streak")
+_CONTENT = (*TOPICS, *STRANGE, *PROSE, "quote", "say")
+_FAMILIES = (
+    ("decision", "field:tally", "field:rate", "direction"),
+    ("field:projection", "index", "at_horizon"),
+    ("field:fx",),
+    ("guidance",),
+)
+# Small words that have no token of their own.
+_ONLY = re.compile(r"(?i)\b(?:s[óo]|somente|apenas|exclusivamente|only|just|assum\w+|sup[oô]\w+)\b")
+_PURPOSE = re.compile(
+    r"(?i)\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+|uma? d[úu]vida)\b"
+)
+_PREPOSITION = re.compile(
+    r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
+)
+_AUXILIARY = re.compile(r"(?i)\b(?:and|e),? (?:was|were|did|is|has|have|does|foi|se|teve|houve)\b")
+_SHORTEST_REMARK = 6  # words: a shorter statement may well be a condition
+
+
+def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
+    """A statement is joined to a question, so that its words are accounted for, or is a remark."""
+    questions: list[Clause] = []
+    remarks: list[Clause] = []
+    waiting: Clause | None = None
+    sentences = [each for each in _sentences(message, tokens) if each.tokens]
+    for place, sentence in enumerate(sentences):
+        is_followed = any(map(_asks, sentences[place + 1 :]))
+        if not _asks(sentence, is_followed=is_followed) and (is_followed or questions):
+            if _is_remark(sentence, leads=is_followed):
+                (remarks if is_followed or not questions else questions[-1].remarks).append(
+                    sentence
+                )
+            elif is_followed:
+                waiting = _joined(waiting, sentence)
+            else:
+                questions[-1] = _joined(questions[-1], sentence)
+            continue
+        whole = _joined(waiting, _without_remarks(sentence, remarks))
+        if remarks and _leans_on(whole, remarks[-1]):
+            whole = _joined(remarks.pop(), whole)
+        first, *others = _questions(whole)
+        questions += [replace(first, remarks=remarks), *others]
+        waiting, remarks = None, []
+    return questions or [Clause(message, [], 0, len(message))]
+
+
+def _sentences(message: str, tokens: Sequence[Token]) -> Iterator[Clause]:
+    start, held = 0, list[Token]()
+    for token in [*tokens, Token("stop", "", "", len(message), len(message))]:
+        if token.is_a("stop"):
+            yield Clause(message, held, start, token.end, is_question=token.value == "?")
+            start, held = token.end, []
+        else:
+            held.append(token)
+
+
+def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
+    """With a question mark, a question word, or in a trader's list: "altas em 2021 + o total"."""
+    edges = sentence.message[max(sentence.start - 1, 0)] + sentence.message[sentence.end - 1]
+    if sentence.is_question or (set(edges) & set("+;") and sentence.has(*TOPICS)):
+        return True
+    if is_followed and sentence.has(*STRANGE, "personal", "request"):
+        return False
+    if _restricts(sentence) and not sentence.has("count", "list", "request", "what"):
+        return False
+    is_put = any(t.is_a(*_OPENERS) and not t.is_a("when", "how") for t in sentence.tokens)
+    return (
+        sentence.has("request")
+        or sentence.tokens[0].is_a(*_OPENERS)
+        or (is_put and (not is_followed))
+    )
+
+
+def _restricts(clause: Clause) -> bool:
+    return clause.has("restrict", "except", "advice") or bool(_ONLY.search(clause.text))
+
+
+def _is_remark(sentence: Clause, *, leads: bool) -> bool:
+    """A statement about the asker, or a full sentence of background before the question."""
+    if _restricts(sentence):
+        return False
+    if not leads:
+        return sentence.has("personal") and not sentence.has(
+            "not", "compare", "bigger", "number", *TOPICS
+        )
+    is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and not _PREPOSITION.match(
+        sentence.text
+    )
+    return sentence.has("personal", "request") or (is_full and sentence.has(*STRANGE))
+
+
+def _leans_on(question: Clause, remark: Clause) -> bool:
+    """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
+    is_empty = not question.has(*_CONTENT, "new", "still")
+    lends_enough = remark.has("quote", "month") and question.has("new", "still", "say", *TOPICS)
+    return is_empty or (question.has("that") and not lends_enough)
+
+
+def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:
+    """Take out "para um slide que estou montando," and all that leads up to "queria saber"."""
+    kept: list[Token] = []
+    skipped = []
+    pieces = _pieces(sentence)
+    for place, piece in enumerate(pieces):
+        is_idle = not piece.has(*TOPICS, *_OPENERS, "month", "number", "quote", "document")
+        is_lead_in = not place and not piece.has("what", "count", "quote", "request")
+        is_purpose = (
+            is_lead_in and bool(_PURPOSE.match(piece.text)) and not piece.has("number", "month")
+        )
+        is_aside = is_purpose or (
+            piece.has("personal")
+            and (is_idle or (is_lead_in and pieces[-1].has("request", *_OPENERS)))
+        )
+        if is_aside and len(pieces) > 1 and not _restricts(piece):
+            skipped.append((piece.start, piece.end))
+            remarks += [] if piece.only("personal", *FRAME) else [piece]
+        else:
+            kept += piece.tokens
+    return replace(sentence, tokens=kept, skipped=skipped) if kept else sentence
+
+
+def _pieces(sentence: Clause) -> list[Clause]:
+    """Between its commas; but all that comes before "queria saber" or a colon is one piece."""
+    tokens, message = sentence.tokens, sentence.message
+    starts = [
+        n for n, token in enumerate(tokens) if n and (token.tied(",") or token.is_a("request"))
+    ]
+    marked = [
+        n
+        for n in starts
+        if tokens[n].is_a("request") or ":" in message[tokens[n - 1].end : tokens[n].start]
+    ]
+    starts = [n for n in starts if n >= min(marked, default=0)]
+    return _cut(sentence, starts)
+
+
+def _cut(sentence: Clause, starts: Sequence[int]) -> list[Clause]:
+    tokens, clauses = sentence.tokens, []
+    for first, stop in pairwise([0, *starts, len(tokens)]):
+        start = tokens[first - 1].end if first else sentence.start
+        end = tokens[stop - 1].end if stop < len(tokens) else sentence.end
+        skipped = [span for span in sentence.skipped if start <= span[0] < end]
+        piece = replace(sentence, tokens=tokens[first:stop], start=start, end=end, skipped=skipped)
+        clauses.append(replace(piece, continues=bool(first), remarks=[]))
+    return clauses
+
+
+def _joined(first: Clause | None, second: Clause) -> Clause:
+    if first is None:
+        return second
+    opening, *rest = second.tokens
+    between = [(first.end, second.start)] * (second.start > first.end + 1)
+    return replace(
+        first,
+        tokens=[*first.tokens, replace(opening, links=opening.links | {","}), *rest],
+        end=second.end,
+        is_question=first.is_question or second.is_question,
+        skipped=[
+            *first.skipped,
+            *between,
+            *(span for span in second.skipped if span[0] >= first.end),
+        ],
+    )
+
+
+def _questions(sentence: Clause) -> list[Clause]:
+    """A sentence splits at "e quando…", or at a comma between two questions."""
+    starts: list[int] = []
+    for place, token in enumerate(sentence.tokens):
+        so_far = sentence.tokens[max(starts, default=0) : place]
+        if any(each.is_a(*_CONTENT) for each in so_far) and _opens_another(sentence, so_far, token):
+            starts.append(place)
+    return _cut(sentence, starts)
+
+
+def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> bool:
+    gap = sentence.message[so_far[-1].end : token.start]
+    has_asked = any(each.is_a(*_MEASURES) for each in so_far)
+    if token.is_a(*_OPENERS) or (
+        token.is_a("meeting", "length") and token.tied("que") and token.tied("em")
+    ):
+        is_listed = (
+            token.tied(",")
+            and ":" not in gap
+            and any(t.is_a(*_OPENERS) and not t.is_a("when", "where", "whether") for t in so_far)
+        )
+        if token.tied("e") or (is_listed and not token.is_a("how", "when")):
+            return True
+    if has_asked and _AUXILIARY.search(gap):
+        return True
+    is_in_range = any(t.is_a("between") for t in so_far) and not any(
+        t.tied("e") for t in so_far[1:]
+    )
+    if not token.tied("e") or is_in_range or so_far[-1].is_a("order", "ordinal"):
+        return False
+    return (has_asked and token.is_a(*_MEASURES)) or _is_other_figure(so_far, token)
+
+
+def _is_other_figure(so_far: Sequence[Token], token: Token) -> bool:
+    """Whether it reads "a decisão e a projeção", which no one table answers."""
+    if any(t.is_a("focus", "say", "reading", "why", "scenario", "changed") for t in so_far):
+        return False
+    named = [family for family in _FAMILIES if any(t.is_a(*family) for t in so_far)]
+    return bool(named) and any(token.is_a(*family) for family in _FAMILIES if family not in named)

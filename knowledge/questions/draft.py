@@ -1,0 +1,108 @@
+"""A query as it is being read."""
+
+from dataclasses import dataclass, field
+
+from knowledge.queries.fields import TableName, declared, fields_of
+from knowledge.queries.model import Condition, Measure, Operator, Pick, Query, Scalar, Scope
+from knowledge.questions.kinds import COMPARING
+from knowledge.questions.moments import Context
+from knowledge.questions.tokens import Clause, Token, use_if
+
+_MAIN_FIELDS = {"projections": "projection", "focus": "median", "series": "outturn"}
+_OPPOSITES: dict[Operator, Operator] = {
+    "=": "!=",
+    "!=": "=",
+    ">": "<=",
+    "<=": ">",
+    "<": ">=",
+    ">=": "<",
+}
+
+
+@dataclass
+class Draft:
+    clause: Clause
+    context: Context
+    table: TableName
+    scope: Scope = Scope()
+    is_range: bool = False
+    from_latest: bool = False
+    conditions: list[tuple[int, Condition]] = field(default_factory=list)  # by place in the text
+    fields: list[str] = field(default_factory=list)
+    measure: Measure | None = None
+    group_by: str | None = None
+    pick: Pick | None = None
+    is_history: bool = False  # so with no meeting named, it means all of them
+    is_unclear: bool = False  # it lacks something that has no default
+
+    @property
+    def where(self) -> list[Condition]:
+        """The keys, then the others as they were said."""
+        in_order = sorted(self.conditions, key=lambda c: (not declared()[c[1].field].key, c[0]))
+        return [condition for _, condition in in_order]
+
+    @property
+    def tests(self) -> list[Condition]:
+        """The conditions that may hold or not, rather than say whose rows are meant."""
+        placing = ("president", "cycle", "year", "meeting", "peers")
+        return [c for c in self.where if not declared()[c.field].key and c.field not in placing]
+
+    @property
+    def main_field(self) -> str:
+        return _MAIN_FIELDS.get(self.table, "rate")
+
+    @property
+    def is_one_meeting(self) -> bool:
+        return len(self.scope.meetings) == 1 and not self.scope.of
+
+    def can_have(self, name: str) -> bool:
+        return name in fields_of(self.table)
+
+    def require(
+        self,
+        token: Token,
+        name: str,
+        op: Operator,
+        value: Scalar | tuple[Scalar, ...] | None = None,
+        other: str | None = None,
+    ) -> None:
+        """Add the condition that this token states, if the table has the field."""
+        if self.can_have(name) and (other is None or self.can_have(other)):
+            token.used = True
+            condition = Condition(field=name, op=op, value=value, other=other)
+            if condition not in self.where:
+                self.conditions.append((token.start, condition))
+
+    def signed(self, op: Operator, token: Token) -> Operator:
+        """The opposite, if a negation or an exclusion stands just before the token."""
+        before = self.clause.before(token, "copom", "ever", "vote", "decision", "meeting")
+        return _OPPOSITES[op] if use_if(before, "not", "except") else op
+
+    def is_wanted(self, token: Token) -> bool:
+        """Whether a move is the one that a member voted for, rather than the one decided."""
+        before = self.clause.before(token, "number", "unit", "points", "most", *COMPARING)
+        is_for = before.is_a("side", "unanimous") and token.tied("por", "para")
+        return self.table == "votes" and (is_for or (before.is_a("vote") and not token.tied("em")))
+
+    def on(self, *names: str) -> list[Condition]:
+        return [condition for condition in self.where if condition.field in names]
+
+    def drop(self, *names: str) -> None:
+        self.conditions = [each for each in self.conditions if each[1].field not in names]
+
+    def ask(self, *names: str) -> None:
+        self.fields += [name for name in names if name not in self.fields]
+
+    def lead_with(self, name: str) -> None:
+        self.fields = [name, *(other for other in self.fields if other != name)]
+
+    def query(self) -> Query:
+        return Query(
+            table=self.table,
+            scope=self.scope,
+            where=tuple(self.where),
+            fields=tuple(self.fields),
+            measure=self.measure or "list",
+            group_by=self.group_by,
+            pick=self.pick,
+        )

@@ -1,0 +1,186 @@
+"""Questions about the use of some words: "ainda fala em X?", "isso é novo?", "quando saiu?"."""
+
+from knowledge.index.terms import words
+from knowledge.queries.mentions import is_ever_used
+from knowledge.queries.model import Pick, Query, Scope
+from knowledge.questions.asks import Basis
+from knowledge.questions.computed import Attempt, finished
+from knowledge.questions.conditions import read_conditions
+from knowledge.questions.draft import Draft
+from knowledge.questions.kinds import BOUNDS, FRAME, STRANGE
+from knowledge.questions.moments import Context
+from knowledge.questions.scopes import place
+from knowledge.questions.tables import one_or_many
+from knowledge.questions.tokens import NOTHING, Clause, Token, use
+from knowledge.search import glossary
+from knowledge.text import fold
+
+_SPOKEN = ("say", "document", "texts", "word", "literally")
+_OF_USE = ("still", "new", "enter", "leave", "begin", "since_when", "count", "ordinal", "whenever")
+_AROUND = (
+    *(*FRAME, *_SPOKEN, *_OF_USE, *BOUNDS, "time", "that", "governor", "group", "series:meetings"),
+    *("not", "or", "total", "duration", "streak", "personal", "reach"),
+)
+_ACROSS = ("when", "where", "what", "count", "ordinal", "list", "since_when", "whenever", "all")
+_LONGEST_UNQUOTED = 6  # words; more is a description of a sentence
+_SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for grammar
+
+
+def asks_about_words(clause: Clause) -> bool:
+    """Whether it is put as a question of when or whether, rather than of what was said."""
+    if clause.has("why", "how", "summary", "changed:text", "evolve") or _asks_what(clause):
+        return False
+    if clause.has("quote", "word", "literally"):
+        return True
+    documents = clause.all("document", "texts", "meeting")
+    is_listed = any(token.plural for token in documents) and clause.has("what", "list", "all")
+    is_dated = clause.has(*_OF_USE) or is_listed or _asks_ever(clause)
+    return is_dated and (clause.has(*_SPOKEN) or bool(clause.documents))
+
+
+def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> Attempt | None:
+    """None if the words are no phrase that a document could have. `base` may give the phrase."""
+    clause = clause.copy()
+    inherited = [] if base is None or clause.has(*STRANGE) else [*map(str, base.keyed("phrase"))]
+    forms = _quoted(clause) if clause.has("quote") else _unquoted(clause, context) or inherited
+    if not forms:
+        return None
+    draft = Draft(clause, context, "mentions", is_history=True)
+    draft.require(NOTHING, "phrase", "=", one_or_many(forms))
+    for token in clause.all("governor"):
+        draft.require(token, "president", "=", token.value)
+    for token in clause.all("direction:hold"):  # "mantiveram o X?"
+        token.kind = "still"
+    is_across = _is_across(clause)
+    is_history = is_across or _asks_ever(clause) or bool(draft.on("president"))
+    placing = place(clause, clause.all("time"), context, across=is_history)
+    draft.scope, draft.from_latest = placing.scope, placing.from_latest
+    draft.conditions += [(clause.end, exclusion) for exclusion in placing.exclusions]
+    _read_state(draft, is_across=is_across)
+    _read_measure(draft, is_across=is_across)
+    clause.take(*_SPOKEN, "still", "that", "total", "personal", "reach", "whenever", "series")
+    read_conditions(draft)
+    if documents := [*map(str, clause.documents or (base.keyed("document") if base else ()))]:
+        draft.require(NOTHING, "document", "=", one_or_many(documents))
+    basis: Basis = "all" if draft.scope.is_open else "named"
+    if draft.scope.is_open and not is_history:
+        basis = "thread" if context.followed else "latest"
+        draft.scope = Scope(meetings=context.followed[-1:] or (context.latest,))
+    return finished(draft, basis)
+
+
+def _asks_what(clause: Clause) -> bool:
+    """Whether it reads "o que a ata diz…", rather than "qual ata diz…" or "what was the first…"."""
+    sought = ("document", "texts", "meeting", "copom", "length", "time", "date")
+    for token in clause.all("what"):
+        after = clause.after(token)
+        is_direct = token.is_a("what:which") or not clause.message[token.end : after.start].strip()
+        if not (after.is_a("ordinal", "nothing") or (after.is_a(*sought) and is_direct)):
+            return True
+    return False
+
+
+def _asks_ever(clause: Clause) -> bool:
+    if clause.has("time:meetings", "time:month", "time:day") and not clause.has(*BOUNDS, "onwards"):
+        return False
+    is_any = any(clause.after(t).is_a("document", "meeting", "texts") for t in clause.all("ever"))
+    return is_any or clause.has("ever:once", "ever:history")
+
+
+def _is_across(clause: Clause) -> bool:
+    opening = clause.tokens[0]
+    is_which = opening.tied("que") and opening.is_a("meeting", "document")
+    is_first_here = clause.has("ordinal:1") and clause.has("time:meetings", "time:month")
+    asking = [t for t in clause.all(*_ACROSS) if not (is_first_here and t.is_a("ordinal"))]
+    return is_which or bool(asking) or clause.has("series", "duration", "group")
+
+
+def _read_state(draft: Draft, *, is_across: bool) -> None:
+    clause = draft.clause
+    for token in clause.all("leave"):  # "saiu em quantas atas" is "appeared"
+        token.kind = (
+            "say"
+            if clause.after(token).is_a("count") and clause.after(token).tied("em")
+            else "leave"
+        )
+    is_standing = clause.has("since_when", "duration")
+    if clause.take("leave"):
+        state = "left"
+    elif clause.take("new", "enter", "begin", "since_when", "duration", "streak"):
+        state = "entered"
+    else:
+        state = "entered" if not is_across and clause.take("ordinal:1") else "used"
+    said = (token for token in clause.tokens if token.is_a("say", "phrase"))
+    is_denied = is_across and any(draft.signed("=", token) == "!=" for token in said)
+    draft.require(NOTHING, state, "=", not is_denied)
+    draft.pick = Pick(order="last") if is_standing else None
+
+
+def _read_measure(draft: Draft, *, is_across: bool) -> None:
+    clause = draft.clause
+    draft.measure = "list" if is_across else "exists"
+    if ordinals := clause.take("ordinal"):
+        nth = int(ordinals[0].value)
+        draft.pick = Pick(order="first" if nth > 0 else "last", nth=abs(nth))
+    elif clause.has("when", "what") and clause.take("until"):
+        draft.pick = Pick(order="last")
+    for token in clause.take("count"):
+        draft.measure = "count"
+        if clause.after(token).is_a("times") and (
+            draft.is_one_meeting or clause.has("each", "series")
+        ):
+            draft.drop("used")
+            draft.measure, draft.fields = "list", ["uses"]
+    for token in clause.take("group"):
+        draft.group_by, draft.measure = token.value, "count"
+
+
+def _quoted(clause: Clause) -> list[str]:
+    """Several quotations are one phrase's forms only if an "ou" joins them."""
+    first, *others = clause.all("quote")
+    joined = [token for token in others if clause.before(token).is_a("or")]
+    use(*(clause.before(token) for token in joined))
+    for token in use(first, *joined):
+        token.kind = "phrase"
+    return [token.text[1:-1].strip(" ,.…") for token in (first, *joined)]
+
+
+def _unquoted(clause: Clause, context: Context) -> list[str]:
+    """The one run of words that the question's frame leaves."""
+    inner = [token for token in clause if not token.is_a(*_AROUND)]
+    if not inner:
+        return []
+    run = clause.through(inner[0], inner[-1])
+    if any(token.is_a("document", "say", "time", "still") or token.tied(",") for token in run[1:]):
+        return []
+    for typed in _widenings(clause, inner[0], inner[-1]):
+        if forms := _forms(typed, context, is_exact=clause.has("word", "literally")):
+            clause.merge(inner[0], inner[-1], "phrase", typed).used = True
+            return forms
+    return []
+
+
+def _widenings(clause: Clause, first: Token, last: Token) -> list[str]:
+    """Filler has no token, but "período prolongado" needs its first word. Widest first."""
+    core = clause.message[first.start : last.end]
+    lead = clause.message[clause.before(first).end or clause.start : first.start].split()[-1:]
+    tail = (
+        clause.message[last.end : clause.after(last).start or clause.end].strip("?!., ").split()[:1]
+    )
+    lead, tail = ([word for word in side if len(word) > _SHORTEST_WORD] for side in (lead, tail))
+    options = dict.fromkeys(" ".join([*a, core, *b]) for a in (lead, []) for b in (tail, []))
+    return [typed for typed in options if len(typed.split()) <= _LONGEST_UNQUOTED]
+
+
+def _forms(typed: str, context: Context, *, is_exact: bool) -> list[str]:
+    """The words themselves or, for the desk's slang and English, the Copom's for the same thing."""
+    folded = words(typed)
+    entry, length = glossary.look_up(folded) or (None, 0)
+    is_slang = entry and length == len(folded) and fold(typed) not in map(fold, entry.wordings)
+    if entry and is_slang and not is_exact:
+        return [] if entry.role else [*entry.wordings]
+    other_number = [typed.removesuffix("s") if typed.endswith("s") else f"{typed}s"] * (
+        not is_exact
+    )
+    used = [form for form in (typed, *other_number) if is_ever_used(context.corpus, form)]
+    return used or [typed] * (is_exact and len(folded) == 1)

@@ -1,0 +1,245 @@
+"""A question that the documents' sentences answer: a search, a redline, a timeline, a summary."""
+
+from dataclasses import replace
+from typing import Literal
+
+from knowledge.queries.execution import meetings_in
+from knowledge.queries.model import Condition, Query, Scope
+from knowledge.questions.asks import (
+    ASKS,
+    Ask,
+    Basis,
+    Declined,
+    Digest,
+    Part,
+    Redline,
+    Search,
+    Timeline,
+)
+from knowledge.questions.computed import read_query
+from knowledge.questions.kinds import STRANGE
+from knowledge.questions.moments import Context
+from knowledge.questions.scopes import naming_meetings, place
+from knowledge.questions.subjects import subject_of
+from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
+from knowledge.reply import DocumentKind, Language
+
+_Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
+_CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
+
+
+def read_text(
+    clause: Clause,
+    context: Context,
+    language: Language,
+    documents: tuple[DocumentKind, ...],
+    previous: Ask | None,
+) -> Part:
+    """`previous` is the ask that this one continues, if it is a follow-up."""
+    clause, text = clause.copy(), clause.text
+    searching = is_searching(clause)
+    comparing = not searching and _is_comparing(clause, previous)
+    times = naming_meetings(clause, comparing=comparing, searching=searching)
+    placing = place(clause, times, context, across=searching or clause.has("evolve"))
+    scope = _adjusted(clause, placing.scope, times)
+    named = [] if scope.is_open else meetings_in(scope, context.corpus)
+    evolves = _evolves(clause, times, named, comparing=comparing, searching=searching)
+    subject = subject_of(clause, times, language, previous, is_change=comparing or evolves)
+    kind = (
+        "timeline"
+        if evolves and subject
+        else _kind(clause, subject, previous, comparing or evolves)
+    )
+    if kind == "search" and not named and not searching and _is_described(clause):
+        return Part(text, Declined("unplaced"))
+    basis: Basis = "named"
+    if scope.is_open:
+        scope, basis = _default_scope(kind, previous, context, searching=searching)
+    elif kind == "redline" and len(named) > 2:
+        scope = Scope(meetings=(named[0], named[-1]))
+    details: dict[_Kind, dict[str, object]] = {
+        "search": {"subject": subject, "premises": _premises(clause, times, scope, context)},
+        "excerpt": {"paragraph": _paragraph(clause)},
+        "digest": {},
+    }
+    asked = {"kind": kind, "scope": scope, "documents": documents}
+    (ask,) = ASKS.validate_python([asked | details.get(kind, {"subject": subject})])
+    is_of_text = (
+        documents or clause.has("summary", "say") or not clause.has("what", "how", "how_much")
+    )
+    if isinstance(ask, Digest) and (len(named) > 1 or not is_of_text):
+        ask = Query(scope=scope, fields=("rate", "step"))
+    looks_back = basis == "latest" and (
+        bool(documents) or clause.has("copom", "say", "field", "reading")
+    )
+    from_latest = placing.from_latest or basis in ("latest", "all")
+    return Part(text, ask, basis, from_latest, looks_back=looks_back)
+
+
+def is_searching(clause: Clause) -> bool:
+    """With no meeting named, "quando falou…" and "em que ata…" mean all of them."""
+    for token in clause:
+        before, after = clause.before(token, "copom"), clause.after(token)
+        stands_out = before.is_a("nothing", "request") or token.tied(",", "e") or after is NOTHING
+        if token.is_a("when", "where", "since_when") and stands_out:
+            return True
+        if token.is_a("document", "meeting", "texts", "length:365", "prose") and _is_sought(
+            clause, token
+        ):
+            return True
+        if token.is_a("ever:once") or (token.is_a("times") and before.is_a("ordinal")):
+            return True
+    return False
+
+
+def _is_sought(clause: Clause, noun: Token) -> bool:
+    """Whether it reads "qual ata", "em que reunião", "alguma ata" or "o trecho em que"."""
+    before = clause.before(noun, "copom")
+    lead = clause.message[before.end or clause.start : noun.start].lower().split()
+    if noun.is_a("prose"):
+        return clause.after(noun, "copom").tied("que") or clause.after(noun).is_a("where")
+    if before.is_a("ordinal") and before.tied("em"):  # "na primeira reunião da pandemia"
+        return False
+    if before.is_a("what:which", "ever", "count", "ordinal", "list"):
+        return noun.adjacent or before.is_a("what:which")
+    return (before.is_a("what") and not lead) or lead[-1:] in (["que"], ["em"], ["numa"])
+
+
+def _is_comparing(clause: Clause, previous: Ask | None) -> bool:
+    points = clause.all("time:meetings", "time:month", "time:relative", "time:day")
+    is_pair = len(points) > 1 or len(clause.documents) > 1 or any(t.value.shift < 0 for t in points)
+    if clause.has("why") and not is_pair:
+        return False
+    if any(_is_of_the_text(clause, token, is_pair=is_pair) for token in clause.all("changed")):
+        return True
+    moved = ("new", "enter", "leave")
+    asks_what = any(
+        clause.after(t, "copom", "document").is_a(*moved)
+        for t in clause.all("what", "ever", "that")
+    )
+    is_new = any(
+        not clause.after(t).follows() or clause.after(t).is_a("reading") for t in clause.all("new")
+    )
+    was_said = (
+        isinstance(previous, Search)
+        and clause.has("that")
+        and clause.has("ever:once", "time:relative")
+    )
+    return asks_what or is_new or was_said or (is_pair and clause.has("versus", *moved, "not"))
+
+
+def _is_of_the_text(clause: Clause, change: Token, *, is_pair: bool) -> bool:
+    """Rather than "a mudança da meta", or a change that the Copom spoke of."""
+    owner = clause.after(change)
+    is_reported = any(token.start < change.start for token in clause.all("say", "guidance"))
+    if change.is_a("changed:noun") and not is_pair:
+        return not (
+            is_reported or (owner.is_a(*STRANGE, "index", "field") and owner.tied("de", "em"))
+        )
+    return not change.is_a("changed:figure") or (clause.has("how") and is_pair)
+
+
+def _evolves(
+    clause: Clause, times: list[Token], named: list[int], *, comparing: bool, searching: bool
+) -> bool:
+    is_wide = any(t.is_a("time:year", "time:span", "time:cycle", "time:quarter") for t in times)
+    is_wide |= clause.had("since", "onwards") and len(named) > 2
+    if clause.has("evolve"):
+        is_turn = searching and not is_wide and len(clause.all(*STRANGE, "say", "reading")) > 2
+        return not is_turn and (is_wide or not 0 < len(named) <= 2)
+    is_path = clause.has("over") or (clause.has("changed") and clause.has("how"))
+    came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
+    is_revised = clause.has("field:revision", "changed", "direction")
+    came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
+    return (is_wide and (comparing or is_path)) or came_or_went
+
+
+def _kind(clause: Clause, subject: str, previous: Ask | None, is_change: bool) -> _Kind:
+    if is_change:
+        return "redline"
+    if _paragraph(clause):
+        return "excerpt"
+    if isinstance(previous, Redline | Timeline) and not clause.has("say", "why", "how", "what"):
+        return previous.kind
+    is_summary = clause.has("summary") and not clause.has(
+        *STRANGE, "guidance", "reading", "index", "field"
+    )
+    return "digest" if is_summary or not subject else "search"
+
+
+def _is_described(clause: Clause) -> bool:
+    """Whether it means one meeting by something that isn't read: "a reunião da pandemia"."""
+    for token in clause.all("meeting"):
+        before, after = clause.before(token), clause.after(token)
+        is_qualified = after.is_a(*STRANGE, "after", "before", "member") and not after.tied(",")
+        is_pointed_at = token.tied("em", "de") or before.is_a("that")
+        if not token.plural and (before.is_a("ordinal") or (is_pointed_at and is_qualified)):
+            return True
+    return False
+
+
+def _adjusted(clause: Clause, scope: Scope, times: list[Token]) -> Scope:
+    """For a governor's term, and for what was signalled "para a reunião de setembro"."""
+    governors = clause.take("governor")
+    if len(scope.meetings) == 1 and len(times) == 1 and times[0].tied("para"):
+        is_signalled = any(token.start < times[0].start for token in clause.all("guidance"))
+        if is_signalled and not clause.has("changed") and not times[0].value.described:
+            return Scope(meetings=(max(scope.meetings[0] - 1, 1),))
+    if governors and not scope.meetings:  # beside a date, the name only describes the meeting
+        term = Query(where=(Condition(field="president", value=governors[0].value),))
+        return scope.model_copy(update={"of": term})
+    return scope
+
+
+def _default_scope(
+    kind: _Kind, previous: Ask | None, context: Context, *, searching: bool
+) -> tuple[Scope, Basis]:
+    if previous and previous.kind == kind and not searching:
+        return previous.scope, "all" if previous.scope.is_open else "thread"
+    if searching or kind == "timeline":
+        return Scope(), "all"
+    if context.followed:
+        return Scope(meetings=context.followed), "thread"
+    return Scope(meetings=(context.latest,)), "latest"
+
+
+def _paragraph(clause: Clause) -> int:
+    numbers = (clause.after(token) for token in clause.all("paragraph"))
+    return next((int(number_of(number)) for number in numbers if number.is_a("number")), 0)
+
+
+def _premises(
+    clause: Clause, times: list[Token], scope: Scope, context: Context
+) -> tuple[Condition, ...]:
+    """What "por que cortou 50…?" and "o corte de março…" take for granted."""
+    if len(scope.meetings) != 1 or clause.has("not", "side", "members", "vote", "or", "guidance"):
+        return ()
+    stated = _claim_after_why(clause) or (_claim_before(clause, times[0]) if times else [])
+    query = (
+        read_query(replace(clause.copy(stated), is_question=False), context).whole
+        if stated
+        else None
+    )
+    return (
+        tuple(c for c in query.where if c.field != "rate")
+        if query and query.table == "meetings"
+        else ()
+    )
+
+
+def _claim_after_why(clause: Clause) -> list[Token]:
+    """A move in the infinitive was only debated."""
+    stated: list[Token] = []
+    token = next(iter(clause.all("why")), NOTHING)
+    while (token := clause.after(token, "time", "copom", "decision", "document")).is_a(*_CLAIMS):
+        stated.append(token)
+    is_debated = stated and stated[0].text.lower().endswith("r") and not clause.had("decision")
+    return [] if is_debated else stated
+
+
+def _claim_before(clause: Clause, time: Token) -> list[Token]:
+    stated: list[Token] = []
+    token = time
+    while token.follows("de") and (token := clause.before(token)).is_a(*_CLAIMS):
+        stated.insert(0, token)
+    return stated if stated and stated[0].is_a("direction") and time.tied("de") else []

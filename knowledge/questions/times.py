@@ -1,0 +1,399 @@
+"""The words that mention a time. `scopes.py` decides which of them say where to look."""
+
+import datetime as dt
+import re
+from dataclasses import replace
+
+from knowledge.questions.kinds import MOVES, NOUNS, STRANGE
+from knowledge.questions.moments import DAY, Context, Moment, full_year, months, one_day, years
+from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
+
+_A_FEW = 3  # what "as últimas reuniões" covers
+_USUAL_STEP_BP = 25
+_HIGHEST_RATE = 45
+_LONGEST_CYCLE_YEARS = 3
+_DAYS_IN = {"1": 1, "7": 7, "30": 30.44, "365": 365.25}
+_FIGURES = ("field:projection", "focus", "index", "indicator", "field:target")
+_RESTRICTING = ("unanimous", "member", "cycle", "before", "office", "extraordinary", "not", "under")
+
+_Found = tuple[Token, Token, Moment] | None
+"""The first and last token of a mention, and what it means."""
+
+
+def read_times(clause: Clause, context: Context) -> None:
+    """Replace the words of each mention of a time with one token."""
+    for read in (
+        _written,
+        _month,
+        _part_of_year,
+        _year,
+        _recent,
+        _ago,
+        _nth,
+        _latest,
+        _number,
+        _relative,
+    ):
+        for token in clause:
+            if found := read(clause, token, context):
+                first, last, moment = found
+                clause.merge(first, last, "time", moment)
+    for token in clause.all("time"):
+        _absorb_noun(clause, _absorb_edge(clause, token))
+    for token in clause.all("time"):
+        if token.value.bare and not token.value.fault:
+            _complete_year(clause, token, context)
+
+
+def _written(clause: Clause, token: Token, context: Context) -> _Found:
+    """A date, a quarter or a meeting written with no space in it."""
+    figures = [int(digits) for digits in re.findall(r"\d+", str(token.value))]
+    match token.kind:
+        case "iso_day":
+            moment = one_day(*figures)
+        case "day":
+            moment = one_day(full_year(figures[-1]), figures[-2], figures[-3])
+        case "month_year" | "pair" if _is_two_years(clause, token, figures):
+            moment = years(*map(full_year, figures))
+        case "month_year":
+            moment = months(max(figures), min(figures))
+        case "pair" if not 0 < figures[1] <= 12:
+            moment = months(full_year(figures[1]), figures[0])
+        case "pair":
+            moment = replace(one_day(context.today.year, figures[1], figures[0]), bare=True)
+        case "label":
+            moment = context.nth_of_year(figures[0], full_year(figures[1]))
+        case "part":
+            year, count = figures[::-1] if figures[0] < 1000 else figures
+            length = 6 if set("sh") & set(token.value) else 3
+            moment = months(full_year(year), count * length, length)
+        case "document_number":
+            moment = replace(context.of_meetings(*figures), marked=True)
+        case _:
+            return None
+    return token, token, moment
+
+
+def _is_two_years(clause: Clause, token: Token, figures: list[int]) -> bool:
+    """Whether "2011-12" or "21/22" is a span of years rather than a month."""
+    apart = figures[1] % 100 - figures[0] % 100
+    is_of_many = clause.has("cycle", "phase", "count") or any(t.plural for t in clause.all(*MOVES))
+    is_no_month = figures[0] > 12 and (figures[0] < 100 or is_of_many)
+    return figures[1] < 100 and 0 < apart <= _LONGEST_CYCLE_YEARS and is_no_month
+
+
+def _month(clause: Clause, token: Token, context: Context) -> _Found:
+    if not token.is_a("month"):
+        return None
+    first, last, day = _around_month(clause, token)
+    after, year = clause.after(last), None
+    if after.follows("de", "-", ",") and _is_year(clause, after, short=not after.tied(",")):
+        last, year = after, full_year(int(after.value))
+    elif after.is_a("year") and after.follows("de"):
+        last, year = after, context.today.year + int(after.value)
+    known, month = year or context.today.year, int(token.value)
+    moment = one_day(known, month, int(number_of(day))) if day else months(known, month)
+    return first, last, replace(moment, bare=year is None)
+
+
+def _around_month(clause: Clause, month: Token) -> tuple[Token, Token, Token | None]:
+    """The ends of "16 e 17 de junho" or "June 16-17", and the day that it gives."""
+    before, after = clause.before(month), clause.after(month)
+    is_step = before.text == "25" and clause.before(before).is_a(*MOVES)
+    if _is_day(before) and month.follows("de", "-") and not is_step:
+        eve = clause.before(before)
+        return (
+            eve if _is_day(eve) and number_of(eve) + 1 == number_of(before) else before,
+            month,
+            before,
+        )
+    if _is_day(after) and after.follows():
+        day = second if _is_day(second := clause.after(after)) and second.tied("-") else after
+        if _is_year(clause, clause.after(day)) or not after.is_a("number"):
+            return month, day, day
+    return month, month, None
+
+
+def _part_of_year(clause: Clause, token: Token, context: Context) -> _Found:
+    unit, year = clause.after(token), clause.after(clause.after(token))
+    if not (token.is_a("ordinal", "number") and unit.is_a("quarter", "half")):
+        return None
+    length = 3 if unit.is_a("quarter") else 6
+    last = 12 if token.value == "-1" else int(number_of(token)) * length
+    if year.is_a("year"):
+        return token, year, months(context.today.year + int(year.value), last, length)
+    if _is_year(clause, year, short=True):
+        return token, year, months(full_year(int(year.value)), last, length)
+    return None
+
+
+def _year(clause: Clause, token: Token, context: Context) -> _Found:
+    before, after = clause.before(token), clause.after(token)
+    if token.is_a("year"):
+        return token, token, years(context.today.year + int(token.value))
+    if token.is_a("that_year") and context.followed and not clause.has("time"):
+        return token, token, years(context.day_of(context.followed[-1]).year + int(token.value))
+    is_next = before.is_a("time:year") and token.tied("-", "a", "e")
+    is_bounded = before.is_a("since", "edge", "before", "after", "except") or after.is_a("onwards")
+    of_cycle = clause.before(token, "direction", "begin").is_a("cycle", "phase")
+    of_figure = clause.has(*_FIGURES) and (token.tied("para") or before.is_a(*_FIGURES))
+    closes = (
+        token.tied("em") and after is NOTHING and not clause.has("field:rate", "direction:hold")
+    )
+    is_step = token.text == "25" and before.is_a(*MOVES, "field:rate")
+    short = is_next or is_bounded or of_cycle or ((of_figure or closes) and not is_step)
+    if not _is_year(clause, token, short=short):
+        return None
+    is_sought = clause.before(before).is_a("what", "each", "count") or before.tied("que")
+    is_named = before.is_a("length:365") and token.follows("de") and not is_sought
+    return before if is_named else token, token, years(full_year(int(token.value)))
+
+
+def _counted_back(clause: Clause, noun: Token) -> tuple[Token, int | None] | None:
+    """Where "últimas 3" or "3 últimas" starts before a noun, and how many it says."""
+    before = clause.before(noun)
+    further = clause.before(before) if before.follows() else NOTHING
+    if not noun.follows():
+        return None
+    if before.is_a("number") and further.is_a("ordinal:-1"):
+        return further, int(number_of(before))
+    if before.is_a("ordinal:-1"):
+        return (further, int(number_of(further))) if further.is_a("number") else (before, None)
+    return None
+
+
+def _recent(clause: Clause, token: Token, context: Context) -> _Found:
+    """Such as "as últimas 3 reuniões" and "os últimos 6 meses"."""
+    if not token.is_a(*NOUNS, "length", "twelve") or not (found := _counted_back(clause, token)):
+        return None
+    first, count = found
+    if token.is_a("length", "twelve"):
+        days = (count or 1) * _DAYS_IN[token.value or "365"]
+        return first, token, Moment("span", _days_before(context, days), context.today)
+    if not count and (not token.plural or _is_restricted(clause, token)):
+        return None
+    held = [meeting for meeting in context.corpus.meetings if meeting <= context.latest]
+    return first, token, context.of_meetings(*held[-(count or _A_FEW) :], from_latest=True)
+
+
+def _ago(clause: Clause, token: Token, context: Context) -> _Found:
+    """Such as "ontem", "há um ano" and "two weeks ago"."""
+    if token.is_a("yesterday") or (token.is_a("now") and _is_of_today(clause, token)):
+        day = context.today - DAY * token.is_a("yesterday")
+        return token, token, Moment("day", day, day)
+    if not token.is_a("length"):
+        return None
+    count = clause.before(token) if clause.before(token).is_a("number") else token
+    days = (1 if count is token else number_of(count)) * _DAYS_IN[token.value]
+    moment = Moment("day", _days_before(context, days), _days_before(context, days))
+    if clause.after(token).is_a("ago"):
+        return count, clause.after(token), moment
+    lead = clause.before(count)
+    return (lead, token, moment) if lead.is_a("ever:some") and count.follows() else None
+
+
+def _is_of_today(clause: Clause, token: Token) -> bool:
+    """Whether it reads "a decisão de hoje", which yesterday's must not pass for."""
+    return token.tied("de") and clause.before(token).is_a(*NOUNS)
+
+
+def _noun_after(clause: Clause, token: Token) -> Token:
+    """The "reunião" of "primeira reunião", or the token itself if it stands alone."""
+    noun = clause.after(token)
+    if noun.is_a("copom") and clause.after(noun).is_a(*NOUNS):
+        return clause.after(noun)
+    return noun if noun.is_a(*NOUNS) and noun.follows() else token
+
+
+def _nth(clause: Clause, token: Token, context: Context) -> _Found:
+    """Such as "a primeira de 2024"."""
+    if token.is_a("edge:end") and clause.after(token).is_a("meeting", "vote", "decision", *MOVES):
+        token.kind, token.value = "ordinal", "-1"  # "the final meeting"
+    if not token.is_a("ordinal"):
+        return None
+    if re.match(r"(?i)segundo [ao]s? ", clause.message[token.start :]):
+        token.kind = "that"  # "segundo a ata" is "according to"
+        return None
+    year = clause.after(_noun_after(clause, token), "copom")
+    if not (year.is_a("time:year") and year.tied("de", "em")) or _is_restricted(clause, year):
+        return None
+    if clause.after(year).is_a("onwards", "time", "until") or clause.has("quote", "word"):
+        return None
+    moment = context.nth_of_year(int(token.value), year.value.since.year)
+    return token, year, replace(moment, marked=True)
+
+
+def _latest(clause: Clause, token: Token, context: Context) -> _Found:
+    """Such as "a última ata", "a reunião passada" and "na penúltima"."""
+    place = int(token.value) if token.is_a("ordinal") else -token.is_a("now", "new")
+    before, after, noun = clause.before(token), clause.after(token), _noun_after(clause, token)
+    if place >= 0 or noun.plural or (token.is_a("new") and not noun.is_a("document")):
+        return None
+    if token.text.lower() == "last" and noun is token and before.is_a("copom", "time", "personal"):
+        return None  # "when did the Copom last cut?", "how long did it last?"
+    first = before if noun is token and before.is_a(*NOUNS) and token.follows() else token
+    if first is noun:
+        is_alone = after is NOTHING or after.tied(",", "e", "para", "a") or after.is_a("versus")
+        is_of_another = after.follows() and not after.is_a("copom")
+        if token.is_a("now") or is_of_another or not (is_alone or token.tied("em")):
+            return None
+        if context.was_picking and not token.tied("em"):
+            return None
+    is_sought = clause.before(first).is_a("what:which", "when") and clause.has(
+        "say", "quote", "word"
+    )
+    is_restricted = _is_restricted(clause, noun) or (before.is_a("member") and not token.links)
+    if is_restricted or (is_sought and not first.tied("em", "de", "por")):
+        return None
+    moment = context.of_meetings(context.latest + 1 + place, from_latest=True)
+    return first, noun, replace(moment, marked=True)
+
+
+def _number(clause: Clause, token: Token, context: Context) -> _Found:
+    """A meeting's number, told from a step, a rate and a count by its company."""
+    if not token.is_a("number", "nth", "ordinal") or not re.fullmatch(r"\d{1,3}\D*", token.text):
+        return None
+    before, after, number = clause.before(token), clause.after(token), int(number_of(token))
+    if _is_measured(clause, token) or before.is_a("paragraph", "compare", "bigger"):
+        return None
+    is_named = before.is_a(*NOUNS) and not token.links and (token.adjacent or number > 100)
+    is_named &= not (after.is_a(*MOVES, "order") or (before.plural and number <= 100))
+    is_next = before.is_a("time:meetings") and token.tied("-", "a", "e", "para")
+    is_next = is_next and (number > 100) == (max(before.value.meetings, default=0) > 100)
+    opens_range = after.is_a("number") and after.tied("-") and before is NOTHING
+    is_lone = clause.text.strip(" ?") == token.text
+    is_placed = bool(re.search(r"(?i)\b(?:[nd]a|at) $", clause.message[: token.start]))
+    is_placed &= number > _HIGHEST_RATE or (token.is_a("ordinal") and not after.follows("de"))
+    is_sure = is_named or is_next or opens_range or is_lone or is_placed or token.is_a("nth")
+    # Nothing says what it is: "a alta de 100" is a step, and "de 279" a meeting.
+    if is_sure or (100 < number < 400 and number % _USUAL_STEP_BP):
+        return token, token, replace(context.of_meetings(number), marked=is_sure)
+    return None
+
+
+def _relative(clause: Clause, token: Token, context: Context) -> _Found:
+    """Such as "hoje", "a anterior", "duas reuniões antes" and "a reunião depois da 270"."""
+    before, after = clause.before(token), clause.after(token)
+    if token.is_a("now") and before is NOTHING and after.follows("de") | (not after.adjacent):
+        token.kind = "follow"  # "agora só os cortes"
+    elif token.is_a("now") and not (
+        before.is_a("cycle", "members") or after.is_a("cycle", "members")
+    ):
+        return (
+            token,
+            token,
+            replace(context.of_meetings(context.latest, from_latest=True), form="now"),
+        )
+    elif token.is_a("previous", "next"):
+        others = ("length", "focus", "step", "cycle")
+        is_of_another = before.is_a(*others, *STRANGE) and token.follows()
+        if not (is_of_another or (after.is_a(*others) and after.follows())):
+            return token, token, Moment("relative", shift=1 if token.is_a("next") else -1)
+    elif token.is_a("before", "after", "ago"):
+        sign, count = 1 if token.is_a("after") else -1, clause.before(before)
+        if before.is_a(*NOUNS) and count.is_a("number"):
+            return count, token, Moment("relative", shift=sign * int(number_of(count)), marked=True)
+        is_one = before.is_a("meeting") and not before.plural and not count.is_a("ordinal")
+        if is_one and after.is_a("time", "that", "nothing"):
+            return before, token, Moment("relative", shift=sign, marked=True)
+        if after is NOTHING or (after.is_a("that") and not clause.after(after).follows()):
+            return token, token, Moment("relative", shift=sign, is_open=True)
+    return None
+
+
+def _absorb_edge(clause: Clause, token: Token) -> Token:
+    """Take in the "fim de" before a year, and the "dia" or "mês de" before a date."""
+    before = clause.before(token)
+    if not (token.is_a("time:year", "time:month", "time:day") and token.follows("de", "-")):
+        return token
+    if before.is_a("edge"):
+        return clause.merge(before, token, "time", replace(token.value, edge=before.value))
+    is_sought = clause.before(before).is_a("what", "each", "count") or before.tied("que")
+    if before.is_a("length:30", "length:1") and not is_sought:
+        return clause.merge(before, token, "time", token.value)
+    return token
+
+
+def _absorb_noun(clause: Clause, token: Token) -> None:
+    """Mark a time that "reunião de" or "ata" stands beside, and take that word in."""
+    before, after, marked = (
+        clause.before(token),
+        clause.after(token),
+        replace(token.value, marked=True),
+    )
+    is_wide = token.is_a("time:year", "time:quarter", "time:span")
+    nouns = ("meeting", "document", "series:meetings", *(() if is_wide else NOUNS))
+    if before.is_a(*nouns) and token.follows("de", "from"):
+        token.value = marked
+        is_sought = clause.before(before).is_a("count", "what", "ordinal", "ever")
+        if not (is_sought or before.is_a("decision", "series")):
+            token = clause.merge(before, token, "time", marked)
+    if after.is_a(*nouns) and after.follows():
+        # "Em maio o Copom cortou" has no "May Copom" in it.
+        if not after.is_a("copom") or not clause.message[token.end : after.start].strip():
+            token.value = marked
+        if after.is_a("meeting", "document") or (token.value.marked and after.is_a("copom")):
+            clause.merge(token, after, "time", marked)
+
+
+def _complete_year(clause: Clause, token: Token, context: Context) -> None:
+    moment, year = token.value, _implied_year(clause, token, context)
+    month, day = moment.since.month, moment.since.day
+    dated = one_day(year, month, day) if moment.form == "day" else months(year, month)
+    token.value = replace(moment, since=dated.since, until=dated.until, fault=dated.fault)
+
+
+def _implied_year(clause: Clause, token: Token, context: Context) -> int:
+    """That of its company ("de setembro a novembro de 2025"), the conversation's, or the last."""
+    month: int = token.value.since.month
+    named = clause.all("time:year")
+    dated = [t for t in clause.all("time:month", "time:day") if not t.value.bare]
+    refers_back = [int(each.value) for each in clause.take("that_year")]
+    if dated:
+        other: dt.date = dated[0].value.since
+        if token.start < dated[0].start:
+            return other.year - (month > other.month)
+        if token.tied("a") or clause.before(token).is_a("until") or refers_back:
+            return other.year + (refers_back[0] if refers_back else int(month < other.month))
+        return other.year + round((other.month - month) / 12)
+    if len(named) == 1 and (refers_back or not clause.has(*_FIGURES)):
+        named[0].used = not clause.has(*_FIGURES) and (token.value.marked or token.tied("em"))
+        return int(named[0].value.since.year) + sum(refers_back)
+    if context.followed:
+        return context.day_of(context.followed[-1]).year + sum(refers_back)
+    begun = months(context.today.year, month)
+    due = min(map(context.day_of, context.between(begun.since, begun.until)), default=begun.since)
+    looks_ahead = clause.has("future", "preview", "calendar", "expect")
+    return context.today.year - (due > context.today and not looks_ahead)
+
+
+def _is_restricted(clause: Clause, noun: Token) -> bool:
+    """Whether it goes on to say which: "a última reunião com voto dividido"."""
+    after = clause.after(noun) if clause.after(noun).tied("que") else clause.after(noun, "copom")
+    if after.tied(",") or after is NOTHING:
+        return False
+    if after.is_a("where", "when") or (after.is_a("what") and after.tied("em")):
+        return True
+    to_do = after.tied("a") and after.is_a("say", "direction", "word", "quote")
+    return after.tied("que", "com") or to_do or (after.is_a(*_RESTRICTING) and after.adjacent)
+
+
+def _days_before(context: Context, days: float) -> dt.date:
+    return context.today - dt.timedelta(min(days, 100 * _DAYS_IN["365"]))
+
+
+def _is_measured(clause: Clause, number: Token) -> bool:
+    """Whether it reads "25 bps" or "3 vezes"."""
+    after = clause.after(number)
+    return after.is_a("unit", "or_so", "times", "length", "streak") and after.follows()
+
+
+def _is_day(token: Token) -> bool:
+    is_number = token.is_a("number", "nth", "ordinal")
+    return is_number and bool(re.fullmatch(r"(?:[0-2]?\d|3[01])\D{0,2}", token.text))
+
+
+def _is_year(clause: Clause, token: Token, *, short: bool = False) -> bool:
+    shape = r"(?:19|20)\d\d" + r"|[0-39]\d" * short
+    is_shaped = token.is_a("number") and bool(re.fullmatch(shape, token.text))
+    return is_shaped and not _is_measured(clause, token)

@@ -1,0 +1,210 @@
+"""Question → ask. A line reads: table, measure, pick, fields, grouping, conditions, @meetings."""
+
+import datetime as dt
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knowledge.queries.model import Query
+from knowledge.questions.parsing import parse_question
+from knowledge.reply import Thread
+from tests.knowledge.questions.reading import CORPUS, TODAY, parse, read
+
+
+def cases(text):
+    """Lines of "an earlier message >> a question => its ask". The ask may be on the next line."""
+    lines = re.sub(r"\s+=> ", " => ", text.strip()).splitlines()
+    pairs = (line.strip().split(" => ") for line in lines)
+    return [pytest.param(asked.split(" >> "), ask, id=asked) for asked, ask in pairs]
+
+
+LOOK_UPS = cases("""
+    qual a Selic? => rate @280
+    qto cortaram na 278 => size direction=cut @278
+    qual foi a decisao da ultma reuniao => rate,step @280
+    a decisão da 262 foi unânime? => every unanimous=True @262
+    who voted against in May 2024? => votes member side=minority @262
+    quem presidiu a 270? => president @270
+    qual o câmbio de partida? => fx @280
+    o câmbio mudou da 278 pra 280? => fx @278-280
+    quanto o Copom projeta de IPCA para 2027? => projections projection index=ipca period=2027 @280
+    projeção para março de 2028 => projections projection period=2028Q1 @280
+    projeção para o ano que vem => projections projection period=2027 @280
+    Copom menos Focus para 2027 na 279 => projections gap period=2027 @279
+    a decisão surpreendeu o mercado? => every surprise!=0 @280
+    Focus do PIB de 2027 => focus last median by:survey_of indicator=PIB Total period=2027
+    qual a meta de inflação de 2024? => series target month=12 @2024-01-01..2024-12-31
+    qual era a Selic em 15/07/2025? => days last rate @2025-07-15..2025-07-15
+    quando é a próxima reunião? => date,ata_day @281
+    sou novo na mesa, o juro ficou em quanto? => rate @280
+""")
+HISTORIES = cases("""
+    quantas altas acima de 50 pb? => count direction=hike size>50
+    quantas altas desde 2024, excluindo 2025? => count direction=hike year!=2025 @260-280
+    quando a Selic ficou < 11%? => rate rate<11
+    cortes de meio ponto ou mais => direction=cut size>=50
+    altas de 25 ou 50 em 2025 => direction=hike size=25|50 @268-275
+    quantos cortes na 262 e na 280? => count direction=cut @262,280
+    how many cuts were not unanimous? => count direction=cut unanimous=False
+    quantas vezes não mexeu na Selic em 2025? => count direction=hold @268-275
+    quantas altas por ano desde 2024? => count by:year direction=hike @260-280
+    já teve alta de 100? => exists direction=hike size=100
+    qual a segunda maior alta? => highest#2 size direction=hike
+    qual a máxima da Selic desde 2025? => highest rate @268-280
+    15% era a maior Selic desde quando? => record highest rate rate=15
+    qual o último corte de 2024 a 2025? => last direction=cut @260-275
+    maior sequência de manutenções => streak highest direction=hold
+    por quanto tempo a Selic ficou em 15%? => duration last rate=15
+    tamanho médio das altas em 2025 => mean size direction=hike @268-275
+    quantos bps subiram em 2025? => sum net direction=hike @268-275
+    em que ano a Selic mais subiu? => sum largest net by:year direction=hike
+    surpresas contra o Focus desde 2025 => surprise!=0 @268-280
+    quantas vezes cortou mais do que o Focus esperava? => count direction=cut surprise<0
+    o Focus esperava manutenção e subiram quantas vezes?
+        => count expected_direction=hold direction=hike
+    lista os ciclos de alta => cycles direction=hike
+    qual o ciclo de corte mais longo? => cycles highest count direction=cut
+    quanto somou o ciclo de alta de 2024-25? => sum net @265-271
+    projeção para 2026 ao longo de 2025 => projections projection period=2026 @268-275
+    maior câmbio de partida em 2025 => highest fx @268-275
+    qual foi o IPCA de 2025? => series outturn month=12 index=ipca @2025-01-01..2025-12-31
+    erro da projeção de dez/24 para 2025 => projections error period=2025 @267
+    juro real ex-ante depois da 270 => real_rate @270
+    o que fizeram na reunião seguinte a cada alta de 100? => step,rate @(direction=hike size=100)+1
+""")
+WORDS = cases("""
+    a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
+    "pausa" é novo no comunicado 279?
+        => mentions exists phrase=pausa document=comunicado entered=True @279
+    quando saiu a palavra pausa? => mentions phrase=pausa left=True
+    quando usaram "cautela" pela primeira vez? => mentions first phrase=cautela used=True
+    quais atas de 2025 não têm "cautela"?
+        => mentions phrase=cautela document=ata used=False @268-275
+    depois de dizer "pausa", o que fizeram? => step,rate @(mentions phrase=pausa used=True)+1
+""")
+TEXTS = cases("""
+    o que disseram do câmbio? => search @280
+    qual a projeção de PIB na ata? => search @280
+    o que a ata diz sobre tokens? => search @280
+    o que o Copom achou do corte de impostos em jun/24? => search @263
+    quando o Copom falou da seca? => search
+    has the Copom ever discussed why droughts matter? => search
+    o Copom sinalizou que vai cortar mais? => search @280
+    guidance na penúltima alta do ciclo de 2024-25? => search @270
+    o que mudou no fiscal? => redline @280
+    como evoluiu o fiscal desde 2025? => timeline @268-280
+    resume a ata 279 => digest @279
+    cola o § 15 da ata => excerpt @280
+    preview da 281 => preview @281
+    o que o Focus espera para a próxima reunião? => preview @281
+    qual a decisão e a projeção de junho de 2026? => rate,step @279 + projections projection @279
+    quantas altas em 2024 e quantos cortes?
+        => count direction=hike @260-267 + count direction=cut @260-267
+    qual foi o maior corte, e quando? => highest size direction=cut
+""")
+DECLINED = cases("""
+    ajuda => help
+    o Copom vai cortar em setembro? => advice
+    devo comprar NTN-B? => advice
+    qual a cotação do dólar hoje? => market
+    quantos cortes o México fez em 2024? => unread México
+    projeção do Itaú para 2027? => unread Itaú
+    quantas altas antes da pandemia? => unread antes da pandemia
+    cortes unânimes ou acima de 50 => unread ou acima
+    maior igpm desde 2025 => unread igpm
+    quantos cortes em 2026? e quantas altas com chuva?
+        => count direction=cut @276-282 + unread chuva
+    o que disseram do crédito na primeira reunião da pandemia? => unplaced
+    qual foi a decisão de hoje? => no_meeting_then
+    e na anterior? => nothing_to_follow
+""")
+FOLLOW_UPS = cases("""
+    crédito na 270 >> e o fiscal? => search @270
+    crédito na 270 >> e na anterior? >> e na anterior? => search @268
+    placar da 270 >> and the next one? => tally @271
+    placar da 270 >> valeu! e na reunião antes dessa? => tally @269
+    placar da 270 >> e duas reuniões antes? => tally @268
+    placar de jan/25 >> mesma coisa pra março => tally @269
+    decisão da 262 >> qual a Selic atual? => rate @280
+    decisão da 262 >> teve voto contra? => every unanimous=False @262
+    quem divergiu na 262? >> por quê? => search @262
+    riscos de alta na 270 >> e os de baixa? => search @270
+    o que a ata 270 diz do fiscal? >> mudou? => redline @270
+    o que a ata 270 diz do fiscal? >> como isso evoluiu? => timeline
+    o que mudou entre a 279 e a 280? >> e na anterior? => redline @278,279
+    projeção de 2026 na 279 >> e para 2027? >> e na anterior?
+        => projections projection period=2027 @278
+    quantas altas de 50 desde 2024? >> e desde 2025? => count direction=hike size=50 @268-280
+    quantos cortes em 2024? >> agora só os unânimes => count direction=cut unanimous=True @260-267
+    quantos cortes em 2024? >> e altas? => count direction=hike @260-267
+    quando foi o primeiro corte de 2026? >> e o último? => last direction=cut @276-282
+    total do ciclo de corte de 2026 >> e o de 2024? => sum net @261,262
+    último comunicado com "pausa"? >> e nas atas?
+        => mentions last phrase=pausa document=ata used=True
+""")
+
+
+@pytest.mark.parametrize(
+    ("messages", "ask"), [*LOOK_UPS, *HISTORIES, *WORDS, *TEXTS, *DECLINED, *FOLLOW_UPS]
+)
+def test_a_question_becomes_its_ask(messages, ask):
+    assert read(*messages) == ask
+
+
+@pytest.mark.parametrize(
+    ("messages", "ask"),
+    cases("""
+        quantas vezes o Sigma divergiu? => votes count member=Diretor Sigma side=minority
+        o Sigma já foi voto vencido? => votes exists member=Diretor Sigma side=minority
+        qual foi a última reunião do Sigma? => votes last member=Diretor Sigma
+        quem mais divergiu? => votes count highest by:member side=minority
+        quem votou com o Sigma? => votes count by:member side=minority allies=Diretor Sigma
+        quantas vezes a Zeferina divergiu? => unread Zeferina
+        a ata ainda fala em estiagem? => mentions exists phrase=estiagem document=ata used=True @6
+        qual a primeira ata a dizer que a seca não seria passageira? => search
+    """),
+)
+def test_members_and_unquoted_words_are_those_of_the_documents(sample_corpus, messages, ask):
+    assert read(*messages, corpus=sample_corpus, today=dt.date(2031, 10, 1)) == ask
+
+
+UNAPPLIABLE = [
+    *("em ano de eleição", "com o Ibovespa em queda", "quando choveu em Brasília", "no Chile"),
+    *("segundo o Itaú", "acima do CDI", "sem a Argentina", "antes do carnaval", "só às quintas"),
+    *("com desemprego acima de 10%", "under Lula", "when oil was above 100", "in leap years"),
+    *("excluding recessions", "que agradaram o governo", "com o Fed subindo", "exceto as tardias"),
+]
+COMPUTED = [case.values[0][0] for case in HISTORIES + LOOK_UPS]
+FORMS = ["{q} {c}?", "{q}, {c}?", "{c}, {q}?", "{q}? Considere só {c}.", "Só {c}. {q}?"]
+
+
+@given(st.sampled_from(COMPUTED), st.sampled_from(UNAPPLIABLE), st.sampled_from(FORMS))
+def test_a_condition_that_cannot_be_applied_never_leaves_the_same_ask(question, condition, form):
+    (plain,) = parse(question).parts
+    narrowed = parse(form.format(q=question.rstrip("?"), c=condition))
+    assert isinstance(plain.ask, Query)
+    assert plain.ask not in [part.ask for part in narrowed.parts]
+
+
+def test_what_is_set_aside_as_context_is_said():
+    question = parse("Estou montando um slide sobre o Chile. Quantos cortes houve em 2024?")
+    assert question.asides == ("Estou montando um slide sobre o Chile.",)
+    assert question.parts[0].ask.measure == "count"
+
+
+def test_the_nearest_question_that_can_be_answered_is_offered():
+    (part,) = parse("quantos cortes em 2024 com o Ibovespa zerado?").parts
+    assert part.ask.nearest == "quantos cortes em 2024?"
+
+
+def test_a_conversation_stored_with_its_questions_alone_goes_on():
+    stored = Thread(meetings=(270,), questions=("qual o placar da última?", "e na anterior?"))
+    (part,) = parse_question("e na anterior?", CORPUS, stored, TODAY).parts
+    assert (part.ask.fields, part.ask.scope.meetings) == (("tally",), (269,))
+
+
+def test_a_desks_slang_is_read_as_the_words_that_it_stands_for():
+    question = parse_question("quantas Talhadas?", CORPUS, Thread(), TODAY, {"talhadas": "cortes"})
+    assert question.parts[0].ask == parse("quantos cortes?").parts[0].ask

@@ -12,6 +12,7 @@ from unicodedata import normalize
 from knowledge.library.search import has_subject
 from knowledge.library.shelf import File
 from knowledge.library.titles import files_named, keys, listed
+from knowledge.questions.lexicon import language_of
 from knowledge.reply import FilesAsk, Thread
 from knowledge.search.query import read_query
 from knowledge.text import fold
@@ -53,7 +54,7 @@ def read_files_ask(text: str, files: Sequence[File]) -> FilesAsk | None:
         return FilesAsk(
             named=words.text[words.typed[start].start() : words.typed[stop - 1].end()],
             subject=subject_of(words.without(start, stop)),
-            language="en" if words.has("english") else "pt",
+            language=language_of(text, "pt"),
         )
     return None
 

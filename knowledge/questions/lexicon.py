@@ -125,7 +125,7 @@ def uncontracted(word: str) -> list[str]:
 
 def language_of(text: str, default: Language) -> Language:
     """By its commonest words, leaving out quotations, which are Portuguese in any question."""
-    used = re.findall(r"[^\W\d_]+", fold(re.sub(r'["“][^"”]*["”]', " ", text)))
+    used = re.findall(r"[^\W\d_]+", fold(re.sub(r'["“][^"“”]*["”]', " ", text)))
     lead = sum((word in _common("en")) - (word in _common("pt")) for word in used)
     return "en" if lead > 0 else "pt" if lead < 0 else default
 

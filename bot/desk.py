@@ -9,17 +9,17 @@ from bot.pasted import linked_meetings, own_words
 from bot.telemetry.recording import Telemetry
 from jobs.reindex import Reindexer
 from knowledge.clock import sao_paulo
-from knowledge.documents.citations import in_context
 from knowledge.errors import NotReadyError
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.library.library import Library
 from knowledge.queries.model import Query
+from knowledge.replies.citations import in_context
 from knowledge.replies.digest import describe_flash
 from knowledge.replies.notices import marked, newer_documents
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, DocumentKind, Language, Reply, Thread, quote
 from knowledge.tracing import record
-from knowledge.wording import Wording
 from knowledge.writers.answer import Writer, answer, check_length
 from knowledge.writers.commands import Commands
 from knowledge.writers.files import answer_with_files

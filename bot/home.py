@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from jobs.status import Status
 from knowledge.clock import sao_paulo
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Line, Reply, bold, bullet, line
-from knowledge.wording import Wording
 
 
 def describe_home(

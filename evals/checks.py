@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from evals.cases import Case
-from knowledge.documents.citations import cite, locate
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import cite, locate
 from knowledge.reply import Citation, Reply, plain_text
 from knowledge.text import fold
 

@@ -14,6 +14,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.replies.digest import digest_post
 from knowledge.replies.flash import Chooser
 from knowledge.replies.notes import describe_focus_note, describe_preview
+from knowledge.replies.wording import Wording
 from knowledge.reply import (
     Block,
     Citation,
@@ -30,7 +31,6 @@ from knowledge.reply import (
 )
 from knowledge.sources.snapshot import DocumentId
 from knowledge.storage import Database
-from knowledge.wording import Wording
 
 _PREVIEW_TIME = dt.time(9)
 _FOCUS_NEWS = dt.timedelta(days=6)  # from a survey's Friday to the Wednesday after its release

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from bot.tables import is_wide
+from knowledge.replies.wording import Wording
 from knowledge.reply import (
     Block,
     Chart,
@@ -27,7 +28,6 @@ from knowledge.reply import (
     line,
     plain_text,
 )
-from knowledge.wording import Wording
 
 Json = dict[str, Any]
 T = TypeVar("T")

@@ -19,9 +19,9 @@ from bot.slack.pool import Pool
 from bot.slack.questions import Questions
 from bot.slack.store import Asked, Store
 from knowledge.errors import CopomError
+from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, note
 from knowledge.tracing import stage
-from knowledge.wording import Wording
 
 _PATIENCE_SECONDS = 60
 _MAX_PRIVATE_MESSAGES = 5  # all that a response_url takes

@@ -13,8 +13,8 @@ from bot.slack.blocks import (
     pieces,
     shortened,
 )
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Reply, line, note
-from knowledge.wording import Wording
 
 PASSAGE, SHARE, FEEDBACK, NEXT = "passage", "share", "feedback", "next"
 _NEXT_BUTTONS = 3

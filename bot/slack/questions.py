@@ -27,9 +27,9 @@ from bot.slack.messages import Message, notice, render
 from bot.slack.pool import Pool
 from bot.slack.store import Asked, Store
 from bot.slack.working import WorkingSign
+from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, Thread, note
 from knowledge.tracing import record, stage
-from knowledge.wording import Wording
 from knowledge.writers.answer import MAX_QUESTION_CHARS
 
 log = logging.getLogger(__name__)

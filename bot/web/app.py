@@ -18,7 +18,7 @@ from bot.web.answers import SavedAnswers
 from bot.web.rendering import NotFoundError, render, wording_for
 from bot.web.service import BuildStatus, Desk, Service, service_of
 from knowledge.errors import BadInputError, CopomError, NotReadyError
-from knowledge.wording import Wording, load
+from knowledge.replies.wording import Wording, messages
 
 MAX_BODY_BYTES = 64 * 1024
 WAITING_PER_WORKER = 4
@@ -97,7 +97,9 @@ async def _report(request: Request, error: Exception) -> Response:
     if isinstance(error, NotFoundError):
         detail = say(str(error))
     elif not isinstance(error, BadInputError):  # that one is already in the asker's language
-        detail = say(f"status_{status}" if f"status_{status}" in load("pages") else "status_404")
+        detail = say(
+            f"status_{status}" if f"status_{status}" in messages("pages") else "status_404"
+        )
     response = render(request, "problem", status, status=status, detail=detail)
     response.headers.update(headers or {})
     return response

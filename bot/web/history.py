@@ -10,8 +10,8 @@ from bot.tables import Rows
 from bot.web.plots import Bar, Dot, Plot, Scale, Tick, Trace, thinned
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
+from knowledge.replies.wording import Wording
 from knowledge.sources.snapshot import SelicMove
-from knowledge.wording import Wording
 
 _MARGIN = dt.timedelta(30)
 _BAR_DAYS = 28

@@ -16,7 +16,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.members import Member
 from knowledge.facts.model import Bias, MeetingFacts, Vote
 from knowledge.replies.composing import move_in_words
-from knowledge.wording import Wording
+from knowledge.replies.wording import Wording
 
 Part = Literal["member", "president", "dissenter"]
 

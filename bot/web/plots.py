@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from knowledge.replies.wording import Wording
 from knowledge.reply import Chart
-from knowledge.wording import Wording
 
 _TICKS = 5
 _FINEST_STEP = 0.05

@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.tables import Rows, csv_of, is_wide
 from bot.web.links import reader_link
 from bot.web.plots import plot_chart
-from knowledge.documents.citations import cite, place_of
+from knowledge.replies.citations import cite, place_of
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language
-from knowledge.wording import Wording
 
 
 class NotFoundError(Exception):

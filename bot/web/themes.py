@@ -16,11 +16,11 @@ from knowledge.changes.mentions import Subject
 from knowledge.changes.theme_map import NewSubject, ThemeMap, theme_map
 from knowledge.changes.themes import Theme, themes
 from knowledge.changes.timelines import timeline
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import cite
 from knowledge.replies.timeline import describe_timeline
-from knowledge.wording import Wording
+from knowledge.replies.wording import Wording
 
 _SHADES = 5
 _FULL_COLOUR = 16  # sentences

@@ -7,12 +7,12 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes, themes_in
+from knowledge.data import load
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.index.terms import terms
 from knowledge.reply import Language
 from knowledge.search.query import Concept, read_query
 from knowledge.text import fold
-from knowledge.wording import load
 
 _CLAUSE_END = re.compile(r"[,;:] ")
 _LONGEST = 200  # characters of a subject
@@ -87,7 +87,7 @@ class Subject:
 
 def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> Subject:
     """`vocabulary` has every term of the corpus."""
-    about_wording = load("timeline")["about_wording"].split()
+    about_wording = load("changes/timelines")["about_wording"].split()
     kept = " ".join(
         word for word in text[:_LONGEST].split() if fold(word).strip(",.:;?!") not in about_wording
     )

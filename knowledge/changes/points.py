@@ -1,16 +1,15 @@
 """The points of a flash: a document's news in the order in which a desk would want it."""
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 
 from knowledge.changes.context import Camp, Side, antecedent, camps_in
 from knowledge.changes.news import News, news_in
 from knowledge.changes.redline import Change, distinct
 from knowledge.changes.salience import topic_of
 from knowledge.changes.words import cues_in
+from knowledge.data import load
 from knowledge.documents.model import Document, Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.index.terms import terms
@@ -43,7 +42,7 @@ class Point:
 @cache
 def fitted_weights() -> Weights:
     """From weights.toml, which `python -m evals.flash` writes."""
-    rows = tomllib.loads(files(__package__).joinpath("weights.toml").read_text(encoding="utf-8"))
+    rows = load("changes/weights")
     return {
         "comunicado": {trait: row[0] for trait, row in rows.items()},
         "ata": {trait: row[1] for trait, row in rows.items()},

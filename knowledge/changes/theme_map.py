@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from knowledge.changes.mentions import stemmed
 from knowledge.changes.stances import recent_meetings
 from knowledge.changes.themes import Theme, tagged, themes, themes_of, uninflected
+from knowledge.data import load
 from knowledge.documents.model import Passage
 from knowledge.index.generation import Generation
 from knowledge.index.terms import terms
 from knowledge.text import fold
-from knowledge.wording import load
 
 # Cosines between sentences less their mean, as the default embedding model gives them.
 _FITS = 0.42
@@ -159,7 +159,7 @@ def _stands_apart(embedded: _Embedded, rows: Sequence[int]) -> bool:
 
 def _name(term: str, texts: Sequence[str]) -> str | None:
     """Its usual spelling, with the word that always completes it; None unless it is a noun."""
-    before_a_noun = load("timeline")["before_a_noun"].split()
+    before_a_noun = load("changes/timelines")["before_a_noun"].split()
     uses = [
         use for text in texts for use in _USE.finditer(text) if terms(use["word"])[:1] == [term]
     ]

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from knowledge.data import load
 from knowledge.documents.model import Paragraph, Passage
 from knowledge.index.terms import words
 from knowledge.reply import Language
-from knowledge.wording import load
 
 _LISTED_RISK = re.compile(
     r"^Por (?:um|outro) lado, .*(?:\([ivx]+\)|trajetória.* abaixo d|prêmios de risco)"
@@ -52,7 +52,7 @@ def themes() -> dict[str, Theme]:
             row.get("home", False),
             row.get("routine", False),
         )
-        for key, row in load("themes").items()
+        for key, row in load("changes/themes").items()
     }
 
 

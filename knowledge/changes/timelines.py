@@ -24,12 +24,12 @@ from knowledge.changes.stances import (
     risks,
 )
 from knowledge.changes.themes import Theme
+from knowledge.data import load
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Sourced
 from knowledge.index.terms import terms
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
-from knowledge.wording import load
 
 State = Sourced[float] | Sourced[Balance]
 
@@ -263,7 +263,7 @@ def _worth(words: tuple[str, ...]) -> Mapping[str, float]:
 
 @cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(terms(load("timeline")[name]))
+    return frozenset(terms(load("changes/timelines")[name]))
 
 
 @cache

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
+from knowledge.data import load
 from knowledge.reply import Run, Style
 from knowledge.text import RAISED_DIGITS, fold
-from knowledge.wording import load
 
 _WORD = r"\w+(?:(?:-|(?<=\d)[.,/](?=\d))\w+)*"
 # A figure is one word, with its sign, its currency and its unit: "R$ 5,10/US$", "-0,4%".
@@ -111,7 +111,7 @@ def _marked(tokens: Sequence[str], style: Style, *, apart: bool = False) -> Iter
 @cache
 def signals(name: str) -> re.Pattern[str]:
     """A list of signals.toml as one pattern."""
-    return _any_of(load("signals")[name])
+    return _any_of(load("changes/signals")[name])
 
 
 def cues_in(text: str) -> list[str]:
@@ -121,7 +121,7 @@ def cues_in(text: str) -> list[str]:
 
 @cache
 def _cues() -> dict[str, re.Pattern[str]]:
-    return {name: _any_of(patterns) for name, patterns in load("signals")["cues"].items()}
+    return {name: _any_of(patterns) for name, patterns in load("changes/signals")["cues"].items()}
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
@@ -131,4 +131,4 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 
 @cache
 def _fillers() -> frozenset[str]:
-    return frozenset(load("signals")["fillers"].split())
+    return frozenset(load("changes/signals")["fillers"].split())

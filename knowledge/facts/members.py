@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from knowledge.data import load
 from knowledge.documents.model import Document, Passage
 from knowledge.facts.model import Vote
 from knowledge.text import fold
-from knowledge.wording import load
 
 _MEMBERS = re.compile(r"membros d[oa] (?:copom|comite|diretoria)")
 _OTHERS = re.compile(r"(?:chefes?|demais|outros) ")
@@ -179,7 +179,9 @@ def _members(people: Sequence[Counter[str]]) -> tuple[Member, ...]:
     shorts: list[str] = []
     for name in names:  # a namesake who comes later takes the longer form
         usual = (
-            short for short in load("members")["usual"] if _within(_words(short), _words(name))
+            short
+            for short in load("facts/members")["usual"]
+            if _within(_words(short), _words(name))
         )
         shorts.append(next((s for s in (*usual, _first_and_last(name)) if s not in shorts), name))
     return tuple(map(Member, names, shorts, map(frozenset, people)))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from knowledge.wording import load
+from knowledge.data import load
 
 
 class Target(NamedTuple):
@@ -16,7 +16,7 @@ class Target(NamedTuple):
 
 def target_of(year: int) -> Target | None:
     """None before inflation targeting began."""
-    targets = (Target(**entry) for entry in reversed(load("targets")["target"]))
+    targets = (Target(**entry) for entry in reversed(load("facts/targets")["target"]))
     return next((target for target in targets if target.since <= year), None)
 
 

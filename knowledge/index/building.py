@@ -27,7 +27,7 @@ _READING_CODE = (
     "index/terms.py",
     "sources/pdf.py",
     "text.py",
-    "wording/stop_words.toml",
+    "index/stop_words.toml",
 )
 _READING_LIBRARIES = ("bm25s", "pypdfium2", "pystemmer", "selectolax")
 

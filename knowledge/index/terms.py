@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 
 import Stemmer
 
+from knowledge.data import load
 from knowledge.text import fold
-from knowledge.wording import load
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)?|[a-z][a-z0-9]*")
 
@@ -55,4 +55,4 @@ def stem(word: str) -> str:
 
 @cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(load("stop_words")[name].split())
+    return frozenset(load("index/stop_words")[name].split())

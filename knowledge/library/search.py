@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from textwrap import wrap
 
+from knowledge.data import load
 from knowledge.documents.sentences import split_sentences
 from knowledge.index.encoders import Encoders
 from knowledge.index.terms import stem, terms, words
@@ -14,7 +15,6 @@ from knowledge.library.shelf import File
 from knowledge.reply import Language
 from knowledge.search.query import Concept, Query, read_query
 from knowledge.search.ranking import Finder, rarity
-from knowledge.wording import load
 
 _EXCERPTS = 60
 _SHORTLIST = 12
@@ -77,7 +77,7 @@ def _query(subject: str, language: Language, vocabulary: Collection[str]) -> Que
     query = read_query(subject, language, vocabulary)
     concepts = [replace(c, phrases={**c.phrases, tuple(terms(c.typed)): 1}) for c in query.concepts]
     concepts = [replace(c, standing="topic") if _YEAR.fullmatch(c.typed) else c for c in concepts]
-    for standing, listed in load("library")["telling"].items():
+    for standing, listed in load("library/lexicon")["telling"].items():
         concepts += [
             Concept(word, word, {(stem(word),): 1}, standing)
             for word in words(subject)

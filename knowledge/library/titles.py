@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from knowledge.clock import MONTHS
+from knowledge.data import load
 from knowledge.index.terms import terms
 from knowledge.library.shelf import File
 from knowledge.text import fold
-from knowledge.wording import load
 
 Key = str | int
 """A word's stem, a month from 1 to 12, or a year."""
@@ -19,7 +20,9 @@ _YEAR_LAST = re.compile(r"(?<!\d)(?:[0-3]\d[-_./])?(0[1-9]|1[0-2])[-_./](20\d\d)
 
 @cache
 def listed(*names: str) -> frozenset[str]:
-    return frozenset(word for name in names for word in load("library")["lexicon"][name].split())
+    return frozenset(
+        word for name in names for word in load("library/lexicon")["lexicon"][name].split()
+    )
 
 
 def files_named(named: str, files: Iterable[File]) -> list[File]:
@@ -43,7 +46,7 @@ def keys(text: str) -> frozenset[Key]:
         elif re.fullmatch(r"20\d\d", word) or (before in _months() and re.fullmatch(r"\d\d", word)):
             found.add(2000 + int(word[-2:]))
         else:
-            found.update(terms(load("library")["same"].get(word, word)))
+            found.update(terms(load("library/lexicon")["same"].get(word, word)))
     return frozenset(found)
 
 
@@ -51,7 +54,7 @@ def keys(text: str) -> frozenset[Key]:
 def _months() -> dict[str, int]:
     return {
         form: number
-        for names in load("formats")["months"].values()
+        for names in MONTHS.values()
         for number, name in enumerate(fold(names).split(), start=1)
         for form in (name, name[:3])
     }

@@ -1,12 +1,11 @@
 """The fields that fields.toml declares, and the tables that have them."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 from pydantic import Field as Default
 
+from knowledge.data import load
 from knowledge.reply import Value
 
 TableName = Literal[
@@ -74,8 +73,7 @@ class Field(Value):
 
 @cache
 def declared() -> dict[str, Field]:
-    text = files(__package__).joinpath("fields.toml").read_text(encoding="utf-8")
-    return {name: Field(name=name, **entry) for name, entry in tomllib.loads(text).items()}
+    return {name: Field(name=name, **entry) for name, entry in load("queries/fields").items()}
 
 
 @cache

@@ -1,15 +1,14 @@
 """The lexicon: each phrase that the parser knows, and its meaning."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from itertools import product
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from knowledge.data import load
 from knowledge.queries.fields import declared
 from knowledge.reply import Language
 from knowledge.text import fold
@@ -69,9 +68,8 @@ class Lexicon:
         return any(form in self.words for form in (word, *singulars(word)))
 
 
-@cache
 def entries() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+    return load("questions/lexicon")
 
 
 @cache

@@ -117,10 +117,9 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
     if base and not query and clause.tokens[0].tied("de") and clause.only("direction"):
         return None  # "e os de baixa?"
     is_timed = clause.has("duration") and clause.has("number")  # "quanto tempo ficou em 15%?"
-    is_counted = (
-        is_timed
-        or (clause.has(*_COMPUTING)
-        and (clause.has(*DECISIONS) or clause.has("time:year", "time:span", "since")))
+    is_counted = is_timed or (
+        clause.has(*_COMPUTING)
+        and (clause.has(*DECISIONS) or clause.has("time:year", "time:span", "since"))
     )
     asks_dates = clause.has("count", "when", "date", "list") and clause.only(
         *FRAME, "count", "time", "leave", "future", "document"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from knowledge.data import load
 from knowledge.index.terms import words as folded_words
 from knowledge.questions.lexicon import (
     Lexicon,
@@ -22,7 +23,6 @@ from knowledge.reply import Language
 from knowledge.search import glossary
 from knowledge.search.spelling import corrected
 from knowledge.text import fold
-from knowledge.wording import load
 
 _PLAIN_PUNCTUATION = str.maketrans("“”«»‘’–—−×", '""""\'\'---x') | {ord("≥"): ">=", ord("≤"): "<="}
 _YEAR = r"(?:19|20)\d\d"
@@ -183,8 +183,8 @@ def _steering(words: frozenset[str]) -> list[str]:
 
 @cache
 def _other_words() -> frozenset[str]:
-    asking = folded_words(load("asking")["filler"])
-    return frozenset({*glossary.known_words(), *load("english")["words"], *asking})
+    asking = folded_words(load("search/asking")["filler"])
+    return frozenset({*glossary.known_words(), *load("search/english")["words"], *asking})
 
 
 @cache

@@ -3,9 +3,9 @@
 import datetime as dt
 
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language, Line, line
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _CALENDAR_URL = "https://www.bcb.gov.br/controleinflacao/copom"
 

@@ -13,9 +13,9 @@ from knowledge.facts.corpus import Corpus
 from knowledge.replies.comparison import Comparison
 from knowledge.replies.composing import abstained
 from knowledge.replies.revisions import facts_as_of, revision_lines
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Quote, Reply, bold, line, note, plain_text
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _LONGEST_REPLY = 2550  # characters, before the closing note
 _MOST_CHANGES = 8

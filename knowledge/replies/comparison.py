@@ -4,12 +4,12 @@ from functools import cached_property
 
 from knowledge.changes.redline import Change, Precedents, redline
 from knowledge.changes.shortening import shortened
-from knowledge.documents.citations import SHORTEST_QUOTE, cite
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import SHORTEST_QUOTE, cite
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language, Quote, Run
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 
 def previous_document(corpus: Corpus, document: DocumentId) -> DocumentId | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Sourced
+from knowledge.replies.citations import cite
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Citation, Language, Quote, Reply, line, quote
-from knowledge.wording import Wording
 
 MISSING = "—"
 

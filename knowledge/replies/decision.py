@@ -2,12 +2,11 @@
 
 from typing import Literal
 
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
-from knowledge.facts.citations import cite_rate, cite_selic
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Dissent, MeetingFacts, Vote
 from knowledge.facts.statements import read_band_decision, read_title
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import (
     abstained,
     answered,
@@ -16,8 +15,9 @@ from knowledge.replies.composing import (
     not_on_file,
     quoted,
 )
+from knowledge.replies.series_citations import cite_rate, cite_selic
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Reply, bold, bullet, line, note
-from knowledge.wording import Wording
 
 Lead = Literal["rate", "vote"]
 _MOST_QUOTES = 6  # in place of one fact

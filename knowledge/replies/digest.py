@@ -6,23 +6,23 @@ from knowledge.changes.context import antecedent
 from knowledge.changes.points import pick
 from knowledge.changes.redline import Change
 from knowledge.changes.salience import is_cosmetic
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Document
-from knowledge.facts.citations import cite_selic
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.history import decisions, runs, steps, total_bp
 from knowledge.facts.model import figure_for
 from knowledge.replies.agenda import next_dates
 from knowledge.replies.changes import by_theme, describe_changes
+from knowledge.replies.citations import cite
 from knowledge.replies.comparison import Comparison
 from knowledge.replies.composing import abstained
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.flash import Chooser, Flash, points_of
 from knowledge.replies.revisions import facts_as_of, facts_in, revision_lines
+from knowledge.replies.series_citations import cite_selic
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Reply, line
 from knowledge.search.roles import roles_of
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _FURTHER_POINTS = 5
 _WATCHED_ROLES = ("upside_risk", "downside_risk", "fiscal")

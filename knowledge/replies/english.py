@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from knowledge.documents.citations import locate
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import locate
+from knowledge.replies.wording import messages
 from knowledge.reply import DOCUMENT_KINDS, Block, Citation, Line, Quote, Reply, Run, note
-from knowledge.wording import load
 
 
 def in_english(reply: Reply, corpus: Corpus) -> Reply:
@@ -42,7 +42,9 @@ def _shown(block: Block) -> Iterator[Block]:
         yield block.model_copy(update={"runs": (Run(text=source.translation),)})
     else:
         yield block
-        yield note(load("translation")["in_full"].format(text=source.translation), citing=[source])
+        yield note(
+            messages("translation")["in_full"].format(text=source.translation), citing=[source]
+        )
 
 
 def _source(quote: Quote) -> Citation | None:
@@ -61,4 +63,4 @@ def _notice(blocks: list[Block]) -> Iterator[Line]:
     sources = filter(None, (_source(block) for block in blocks if isinstance(block, Quote)))
     kinds = {"official" if source.translation else "portuguese" for source in sources}
     if kinds:
-        yield note(" ".join(load("translation")[kind] for kind in sorted(kinds)))
+        yield note(" ".join(messages("translation")[kind] for kind in sorted(kinds)))

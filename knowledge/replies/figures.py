@@ -1,8 +1,8 @@
 """A meeting's exchange rate, and all its facts at once."""
 
-from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Scenario
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, answered, name_of, not_on_file, quoted, sources
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.projections import (
@@ -11,8 +11,8 @@ from knowledge.replies.projections import (
     projection_blocks,
     scenario_in_words,
 )
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Reply, bold, bullet, line
-from knowledge.wording import Wording
 
 
 def describe_exchange_rate(corpus: Corpus, meeting: int, language: Language) -> Reply:

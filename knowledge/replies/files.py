@@ -5,9 +5,9 @@ from knowledge.library.library import SAMPLE, Library
 from knowledge.library.search import Quoted, search_files
 from knowledge.library.titles import files_named
 from knowledge.replies.composing import abstained
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, FilesAsk, Reply, Suggestion, Thread, bold, line, note, quote
 from knowledge.tracing import keep_private, stage
-from knowledge.wording import Wording
 
 _MOST_NAMED = 3
 _OTHER_OFFERS = 2

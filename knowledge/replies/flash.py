@@ -8,14 +8,15 @@ from knowledge.changes.points import Point, guidance_in, names_next_step, pick, 
 from knowledge.changes.redline import Change
 from knowledge.changes.shortening import shortened
 from knowledge.changes.words import joined, mark_additions
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Document, Passage
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import cite
 from knowledge.replies.comparison import Comparison, citations_of, previous_document
 from knowledge.replies.composing import move_in_words
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.gap import expectation_line
 from knowledge.replies.revisions import facts_as_of, horizon_lines
+from knowledge.replies.wording import Wording
 from knowledge.reply import (
     Block,
     Language,
@@ -29,7 +30,6 @@ from knowledge.reply import (
     quote,
 )
 from knowledge.search.roles import roles_of
-from knowledge.wording import Wording
 
 LONGEST_FLASH = 1500  # characters
 _LONGEST_WHOLE = 450

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from knowledge.facts.citations import cite_focus, cite_rate, cite_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, gap_json, inflation_gaps, selic_gap
 from knowledge.facts.model import MeetingFacts, basis_points
 from knowledge.replies.composing import answered, move_in_words, name_of, not_on_file
 from knowledge.replies.inflation_gap import inflation_blocks, inflation_chart, inflation_headline
 from knowledge.replies.outlook import describe_next
+from knowledge.replies.series_citations import cite_focus, cite_rate, cite_surveys
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Chart, Language, Line, Reply, Series, bold, line, note
-from knowledge.wording import Wording
 
 __all__ = ["describe_gap", "expectation_line", "selic_gap"]
 

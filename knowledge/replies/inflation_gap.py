@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from knowledge.facts.citations import cite_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import InflationGap, inflation_gaps
 from knowledge.facts.focus import is_stale
@@ -10,8 +9,9 @@ from knowledge.facts.model import MeetingFacts
 from knowledge.facts.periods import canonical, period_end
 from knowledge.replies.composing import MISSING, sources
 from knowledge.replies.projections import horizon_line, in_words, scenario_in_words, scenario_line
+from knowledge.replies.series_citations import cite_surveys
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Chart, Citation, Language, Line, Series, Table, bold, line, note
-from knowledge.wording import Wording
 
 
 def inflation_headline(

@@ -6,21 +6,21 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from knowledge.changes.points import guidance_in
-from knowledge.documents.citations import cite
 from knowledge.facts.business_days import week_before
-from knowledge.facts.citations import cite_focus, cite_selic, cite_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.focus import is_stale
 from knowledge.facts.history import steps
 from knowledge.facts.model import basis_points
 from knowledge.replies.agenda import cite_calendar
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, move_in_words
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.flash import points_of
 from knowledge.replies.revisions import facts_as_of, movement, revision_lines
+from knowledge.replies.series_citations import cite_focus, cite_selic, cite_surveys
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Reply, Run, Thread, bold, line, quote
 from knowledge.sources.snapshot import FocusRow, Indicator
-from knowledge.wording import Wording
 
 _YEARS = 3
 _IPCA_MOVE_BP = 5

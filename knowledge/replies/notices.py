@@ -7,9 +7,9 @@ from knowledge.facts.corpus import Corpus
 from knowledge.queries.model import Scope
 from knowledge.questions.asks import Declined
 from knowledge.replies.composing import abstained
+from knowledge.replies.wording import Wording
 from knowledge.reply import Line, Reply, Suggestion, bold, line, note
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _MOST_WORDS = 6
 

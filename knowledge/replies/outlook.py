@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from knowledge.facts.citations import cite_rate, cite_surveys
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, gap_json
 from knowledge.facts.model import basis_points
 from knowledge.replies.composing import MISSING, abstained, answered, move_in_words, name_of
+from knowledge.replies.series_citations import cite_rate, cite_surveys
+from knowledge.replies.wording import Wording
 from knowledge.reply import Chart, Language, Line, Reply, Series, Table, bold, line, note
 from knowledge.sources.snapshot import FocusRow, Indicator
-from knowledge.wording import Wording
 
 _MEETINGS_AHEAD = 4
 _YEARS_AHEAD = 3

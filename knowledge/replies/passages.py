@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, answered
+from knowledge.replies.wording import Wording
 from knowledge.reply import DocumentKind, Language, Reply, line, quote
 from knowledge.search.passages import find_passages
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _MOST_QUOTES = 3
 _MOST_MISSING = 3

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from knowledge.data import load
 from knowledge.facts.corpus import Corpus
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.fields import OF_A_MEETING, declared
@@ -12,9 +13,9 @@ from knowledge.queries.model import Condition, Pick, Query, Scope
 from knowledge.queries.rows import Cell, Row
 from knowledge.queries.tables import names_meetings
 from knowledge.replies.composing import MISSING, name_of
+from knowledge.replies.wording import Wording, messages
 from knowledge.reply import Language
 from knowledge.sources.snapshot import TWELVE_MONTHS
-from knowledge.wording import Wording, load
 
 _MOST_RANGES = 25
 _SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
@@ -82,7 +83,7 @@ class Phrasing:
 
     def condition(self, condition: Condition) -> str:
         name, op, say = condition.field, condition.op, self.say
-        if (idiom := f"{name} {op} {condition.value}") in load("queries"):
+        if (idiom := f"{name} {op} {condition.value}") in messages("queries"):
             return say(idiom)
         field = declared()[name]
         cells = (
@@ -96,7 +97,7 @@ class Phrasing:
             return f"{self.label(name)} {_SIGNS.get(op, op)} {value}"
         if field.is_quantity or op not in ("=", "!="):
             return say("with", label=self.label(name), test=say(op, value=value))
-        if f"of_{name}" in load("queries"):
+        if f"of_{name}" in messages("queries"):
             value = say(f"of_{name}", value=value)
         elif not field.values:
             value = f"{self.label(name)} {value}"

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Figures, MeetingFacts, PriceIndex, Scenario, figure_for
 from knowledge.facts.periods import period_end, same_period
 from knowledge.facts.targets import inflation_target
 from knowledge.queries.inflation import choose_scenario
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import (
     MISSING,
     abstained,
@@ -17,8 +17,8 @@ from knowledge.replies.composing import (
     quoted,
     sources,
 )
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Reply, Table, bold, bullet, line, note
-from knowledge.wording import Wording
 
 
 def describe_projections(

@@ -16,9 +16,9 @@ from knowledge.replies.phrasing import Phrasing
 from knowledge.replies.projections import describe_projections
 from knowledge.replies.rows import RowView
 from knowledge.replies.uses import describe_uses, is_about_uses
+from knowledge.replies.wording import messages
 from knowledge.reply import Language, Reply, Result, bold, line
 from knowledge.sources.snapshot import PriceIndex
-from knowledge.wording import load
 
 
 def describe_query(
@@ -44,7 +44,9 @@ def correction(
     if not failed:
         return None
     keys = (f"not_{failed[0].field}_{failed[0].value}".lower(), f"not_{failed[0].field}")
-    key = next((key for key in keys if failed[0].op == "=" and key in load("queries")), "not_so")
+    key = next(
+        (key for key in keys if failed[0].op == "=" and key in messages("queries")), "not_so"
+    )
     denial = line(bold(words.say(key, test=words.condition(failed[0]))))
     of_vote = declared()[failed[0].field].meeting_group == "vote"
     card = describe_decision(corpus, meeting, language, lead="vote" if of_vote else "rate")

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
-from knowledge.facts.citations import cite_focus, cite_selic
 from knowledge.queries.fields import OF_A_MEETING, TableName, declared, fields_of
 from knowledge.queries.model import Query
 from knowledge.queries.rows import Cell, Evidence, Outturn, Row
+from knowledge.replies.citations import cite
 from knowledge.replies.phrasing import Phrasing
+from knowledge.replies.series_citations import cite_focus, cite_selic
 from knowledge.reply import Chart, Citation, Result, Series, Table
 from knowledge.sources.snapshot import SelicMove
 

@@ -2,8 +2,8 @@
 
 from knowledge.facts.corpus import Corpus
 from knowledge.questions.asks import Ask, Preview, Redline, Search
+from knowledge.replies.wording import Wording
 from knowledge.reply import Suggestion, Thread
-from knowledge.wording import Wording
 
 
 def next_questions(

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from knowledge.facts.citations import cite_focus, cite_rate
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
 from knowledge.replies.composing import MISSING, abstained, answered
+from knowledge.replies.series_citations import cite_focus, cite_rate
+from knowledge.replies.wording import Wording
 from knowledge.reply import Chart, Citation, Language, Reply, Series, Table, bold, line, note
-from knowledge.wording import Wording
 
 _ROWS = 16
 

@@ -10,11 +10,13 @@ from knowledge.changes.shortening import shortened
 from knowledge.changes.stances import recent_meetings
 from knowledge.changes.timelines import State, Timeline, Turn, timeline
 from knowledge.changes.words import mark_additions
-from knowledge.documents.citations import cite
+from knowledge.data import load
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.index.terms import words
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, answered
+from knowledge.replies.wording import Wording
 from knowledge.reply import (
     DOCUMENT_KINDS,
     Block,
@@ -31,7 +33,6 @@ from knowledge.reply import (
     note,
     quote,
 )
-from knowledge.wording import Wording, load
 
 _MOST_TURNS = 10
 _LONGEST = 2850  # characters, of 3,000, leaving room for a notice and the restated question
@@ -48,7 +49,7 @@ def describe_timeline(
 ) -> Reply:
     """`subject` is as typed. No `meetings` means all since July 2016; no `documents`, both."""
     corpus, say = generation.corpus, Wording("timeline", language)
-    if excluding := set(words(subject)) & set(load("timeline")["excluding"].split()):
+    if excluding := set(words(subject)) & set(load("changes/timelines")["excluding"].split()):
         declined = abstained(language, say("cannot_exclude", word=min(excluding)))
         return declined.changed(unanswered=(subject,))
     asked = read_subject(subject, language, generation.index.frequencies)

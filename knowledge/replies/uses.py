@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from knowledge.documents.citations import cite
 from knowledge.documents.model import Passage
 from knowledge.queries.execution import Outcome, execute
 from knowledge.queries.fields import declared
 from knowledge.queries.model import Condition, Query
 from knowledge.queries.rows import Row
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, answered
 from knowledge.replies.phrasing import Phrasing
 from knowledge.reply import DOCUMENT_KINDS, Block, Reply, Result, bold, line, note, quote

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, cast
 
+from knowledge.data import load
 from knowledge.index.terms import terms, words
-from knowledge.wording import load
 
 Phrase = tuple[str, ...]
 """Consecutive terms."""
@@ -58,7 +58,7 @@ def _triggers() -> list[tuple[str, Entry]]:
     """In order of precedence: a phrase of the desk's comes before the same one of the Copom's."""
     desk: list[tuple[str, Entry]] = []
     copom: list[tuple[str, Entry]] = []
-    for table, rows in load("glossary").items():
+    for table, rows in load("search/glossary").items():
         for row in rows:
             same, near = _split(row.get("copom", "")), _split(row.get("near", ""))
             phrases = {tuple(terms(phrase)): _NEAR for phrase in near}

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
+from knowledge.data import load
 from knowledge.index.terms import stem, terms, words
 from knowledge.reply import Language
 from knowledge.search import glossary, spelling
 from knowledge.search.glossary import Phrase, Table
 from knowledge.text import fold
-from knowledge.wording import load
 
 Standing = Table | Literal["topic", "noun", "other"]
 """The glossary's table; or, for a word that it lacks, the part that the word seems to play."""
@@ -178,12 +178,12 @@ def _is_filler(word: str) -> bool:
 def _known_words() -> list[str]:
     """Short filler is left out, or "wheat" would be a slip for "what"."""
     filler = (word for word in _listed("filler") if len(word) >= _LONG_WORD)
-    return [*sorted(glossary.known_words()), *load("english")["words"], *sorted(filler)]
+    return [*sorted(glossary.known_words()), *load("search/english")["words"], *sorted(filler)]
 
 
 @cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(load("asking")[name].split())
+    return frozenset(load("search/asking")[name].split())
 
 
 @cache

@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 from typing import Literal
 
+from knowledge.data import load
 from knowledge.documents.model import Passage
 from knowledge.text import fold
-from knowledge.wording import load
 
 _Reach = Literal["sentence", "paragraph"]
 
@@ -36,5 +36,5 @@ def _roles(reach: _Reach, text: str) -> frozenset[str]:
 def _patterns(reach: _Reach) -> dict[str, re.Pattern[str]]:
     return {
         role: re.compile(rf"\b(?:{'|'.join(phrases)})")
-        for role, phrases in load("roles")[reach].items()
+        for role, phrases in load("search/roles")[reach].items()
     }

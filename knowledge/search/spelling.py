@@ -5,9 +5,9 @@ from collections.abc import Collection
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from knowledge.data import load
 from knowledge.index.terms import stem, terms
 from knowledge.search.glossary import Phrase
-from knowledge.wording import load
 
 _SHORTEST_TYPO = 5
 _SHORTEST_WRONG_LETTER = 8  # in a shorter word, another letter usually makes another word
@@ -40,12 +40,12 @@ def phrases_for(word: str, vocabulary: Collection[str]) -> dict[Phrase, float]:
 
 
 def _translations(english: str) -> list[str]:
-    singular, known = english.removesuffix("s"), load("english")["words"]
+    singular, known = english.removesuffix("s"), load("search/english")["words"]
     if translation := known.get(english) or known.get(singular):
         return terms(translation)
     return [
         stem(singular.removesuffix(ending) + portuguese)
-        for ending, portuguese in load("english")["endings"].items()
+        for ending, portuguese in load("search/english")["endings"].items()
         if singular.endswith(ending)
     ]
 

@@ -10,10 +10,10 @@ from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
 from knowledge.questions.parsing import parse_question
 from knowledge.replies import notices
 from knowledge.replies.english import in_english
+from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, Thread
 from knowledge.sources.snapshot import DocumentId
 from knowledge.tracing import record, stage
-from knowledge.wording import Wording
 from knowledge.writers import extractive
 
 Writer = Callable[[Question, Generation, Reply, str], Reply]

@@ -15,10 +15,10 @@ from knowledge.replies.passages import describe_paragraph, describe_search
 from knowledge.replies.phrasing import Phrasing
 from knowledge.replies.queries import correction, describe_query
 from knowledge.replies.timeline import describe_timeline
+from knowledge.replies.wording import Wording
 from knowledge.reply import DocumentKind, Language, Reply
 from knowledge.search.passages import subject_relevance
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 
 _MOST_AHEAD = 8
 

@@ -20,9 +20,9 @@ from knowledge.replies.outlook import describe_next
 from knowledge.replies.passages import describe_search
 from knowledge.replies.queries import describe_query
 from knowledge.replies.surprises import describe_surprises
+from knowledge.replies.wording import Wording
 from knowledge.reply import DocumentKind, Language, Reply, Thread, line, quote
 from knowledge.sources.snapshot import DocumentId
-from knowledge.wording import Wording
 from knowledge.writers.answer import check_length
 
 _EXPECTATIONS = "avaliação do Comitê sobre as expectativas de inflação e sua ancoragem"

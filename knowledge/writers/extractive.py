@@ -10,8 +10,8 @@ from knowledge.questions.asks import Ask, Declined, Part, Preview, Question, Red
 from knowledge.questions.parsing import MOST_FOLLOWED
 from knowledge.replies import notices
 from knowledge.replies.suggestions import next_questions
+from knowledge.replies.wording import Wording
 from knowledge.reply import Language, Reply, Thread, bold, line, note
-from knowledge.wording import Wording
 from knowledge.writers.asks import perform
 
 _MEETINGS_A_YEAR = 8

@@ -4,7 +4,7 @@ import pytest
 
 from evals.cases import Anchor, Case
 from evals.checks import invalid_citations, is_supported, mentions, problem_with, rank_of
-from knowledge.documents.citations import cite
+from knowledge.replies.citations import cite
 from knowledge.reply import Reply, line, note, quote
 
 DROUGHT = Case("topic-1", "topic", "?", meetings=(2,), evidence=(Anchor("ata", 2, 4, "café"),))

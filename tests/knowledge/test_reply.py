@@ -4,8 +4,8 @@ from importlib.resources import files
 
 import pytest
 
+from knowledge.replies.wording import Wording, messages
 from knowledge.reply import Citation, Quote, Reply, Run, Table, line, quote
-from knowledge.wording import Wording, load
 
 
 def cited(meeting):
@@ -35,10 +35,11 @@ def test_figures_are_written_as_each_language_writes_them():
 
 
 @pytest.mark.parametrize(
-    "area", [f.name[:-5] for f in files("knowledge.wording").iterdir() if f.name.endswith(".toml")]
+    "area",
+    [f.name[:-5] for f in files("knowledge.replies.wording").iterdir() if f.name.endswith(".toml")],
 )
 def test_a_message_in_one_language_has_the_other_with_the_same_blanks(area):
-    for key, message in load(area).items():
+    for key, message in messages(area).items():
         if isinstance(message, dict) and message.keys() & {"pt", "en"}:
             blanks = [set(re.findall(r"\{(\w+)", str(message[each]))) for each in ("pt", "en")]
             assert blanks[0] == blanks[1] or area == "formats", key

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from knowledge.documents.citations import cite
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.model import Scope
 from knowledge.questions.asks import Declined, Part, Search
+from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained
 from knowledge.replies.phrasing import Phrasing
 from knowledge.replies.suggestions import next_questions
+from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Reply, bold, line, quote
-from knowledge.wording import Wording
 from knowledge.writers.claude.draft import Draft, ReadingPart, Refusal, ids_of
 from knowledge.writers.claude.toolbox import Toolbox
 from knowledge.writers.extractive import thread_after

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from knowledge.documents.citations import cite, locate
 from knowledge.documents.model import Passage
 from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.questions.asks import Search
+from knowledge.replies.citations import cite, locate
 from knowledge.reply import Citation, Language, Reply
 from knowledge.search.passages import find_passages
 from knowledge.search.recipe import FULL

@@ -2,14 +2,13 @@
 
 import json
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 from anthropic.types import Usage
 
+from knowledge.data import load
 from knowledge.writers.claude.client import Request
 
 _CACHE_WRITE_FACTOR = 1.25
@@ -39,7 +38,7 @@ class ModelCard:
 
 @cache
 def model_card(model: str) -> ModelCard:
-    listed = tomllib.loads(files(__package__).joinpath("models.toml").read_text(encoding="utf-8"))
+    listed = load("writers/claude/models")
     return ModelCard(**listed.get(re.sub(r"-\d{8}$", "", model), listed["unlisted"]))
 
 

@@ -8,10 +8,10 @@ from typing import Literal
 from anthropic import transform_schema
 from pydantic import BaseModel, ValidationError
 
+from knowledge.data import load
 from knowledge.facts.corpus import Corpus
 from knowledge.text import fold
 from knowledge.tracing import record, stage
-from knowledge.wording import load
 from knowledge.writers.claude.client import ModelError, Request, final_text
 from knowledge.writers.claude.draft import ReadingPart
 from knowledge.writers.claude.evidence import Evidence, shortened, source_of
@@ -52,7 +52,7 @@ def approved(
 
 def breach(part: ReadingPart, evidence: Evidence, corpus: Corpus) -> str | None:
     """The rule that it breaks. These need no judgement, so they hold whatever the checker says."""
-    rules, text = load("readings"), " ".join(part.reading.split())
+    rules, text = load("writers/claude/readings"), " ".join(part.reading.split())
     passages = evidence.passages(part.about)
     results = (evidence.results[id_].text for id_ in part.about if id_ in evidence.results)
     source = " ".join([*(passage.text for passage in passages), *results])

@@ -15,9 +15,9 @@ from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.questions.asks import Declined, Part, Question, Search
+from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, note
 from knowledge.tracing import record
-from knowledge.wording import Wording
 from knowledge.writers.claude.client import ModelError, Reason
 from knowledge.writers.claude.composition import compose
 from knowledge.writers.claude.conversation import converse

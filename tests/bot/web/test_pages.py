@@ -10,11 +10,11 @@ from selectolax.lexbor import LexborHTMLParser
 from bot.web.links import reader_link
 from bot.web.plots import plot_chart
 from bot.web.service import BuildStatus
-from knowledge.documents.citations import cite
 from knowledge.facts.corpus import Corpus
+from knowledge.replies.citations import cite
+from knowledge.replies.wording import Wording
 from knowledge.reply import Chart, Citation, Quote, Reply, Run, Series, Table, line
 from knowledge.sources.snapshot import DocumentId, SelicMove
-from knowledge.wording import Wording
 
 HTML = {"Accept": "text/html"}
 

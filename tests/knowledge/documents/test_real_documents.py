@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from knowledge.documents.citations import cite, locate
 from knowledge.documents.parse import parse_document
 from knowledge.documents.sentences import unmarked
+from knowledge.replies.citations import cite, locate
 
 
 @pytest.fixture(scope="module")

@@ -162,8 +162,8 @@ def test_only_changed_documents_are_parsed_and_embedded_again(
 def test_the_code_key_follows_the_parser_and_the_tokeniser(tmp_path, monkeypatch):
     monkeypatch.setattr(building, "_PACKAGE", tmp_path)
     keys = {building.code_key.__wrapped__()}
-    for name in ("documents/sentences.py", "index/terms.py", "wording/stop_words.toml"):
-        (tmp_path / name).parent.mkdir()
+    for name in ("documents/sentences.py", "index/terms.py", "index/stop_words.toml"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("changed")
         keys.add(building.code_key.__wrapped__())
     assert len(keys) == 4

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.documents.citations import cite
+from knowledge.replies.citations import cite
 from knowledge.replies.english import in_english
 from knowledge.reply import Quote, Reply, Run, note, quote
 

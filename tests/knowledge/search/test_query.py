@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knowledge.data import load
 from knowledge.index.terms import terms
 from knowledge.search.query import read_query
-from knowledge.wording import load
 
 VOCABULARY = frozenset(terms("inflação serviços petroquímica petroquímicas cambial trigo safra"))
 
@@ -106,8 +106,8 @@ def test_questions_that_only_a_figure_answers_are_recognised(subject, wanted):
 
 
 def test_every_glossary_phrase_can_be_found_and_every_role_exists():
-    roles = {role for table in load("roles").values() for role in table}
-    rows = [row for table in load("glossary").values() for row in table]
+    roles = {role for table in load("search/roles").values() for role in table}
+    rows = [row for table in load("search/glossary").values() for row in table]
     phrases = [
         p for row in rows for key in row.keys() & {"copom", "near"} for p in row[key].split(",")
     ]

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from knowledge.documents.citations import cite, in_context, locate
 from knowledge.documents.model import Passage
+from knowledge.replies.citations import cite, in_context, locate
 from knowledge.reply import Table
 
 FIRST = "O reino colheu mais abóboras, e o guarda-chuva ficou em casa por todo o longo verão."

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from knowledge.documents.citations import cite
 from knowledge.facts.model import MeetingFacts
+from knowledge.replies.citations import cite
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language
 from knowledge.sources.snapshot import FocusRow, SelicMove
-from knowledge.wording import Wording
 
 _SELIC_PAGE = "https://www.bcb.gov.br/controleinflacao/historicotaxasjuros"
 _FOCUS_PAGE = "https://www.bcb.gov.br/publicacoes/focus"

@@ -9,13 +9,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from knowledge.clock import MONTHS
+from knowledge.data import load
 from knowledge.reply import Language
 
 
-@cache
-def load(area: str) -> dict[str, Any]:
-    """The contents of `<area>.toml` in this package."""
-    return tomllib.loads(files(__name__).joinpath(f"{area}.toml").read_text(encoding="utf-8"))
+def messages(area: str) -> dict[str, Any]:
+    return load(f"replies/wording/{area}")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Wording:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        template: str = load(self.area)[key][self.language]
+        template: str = messages(self.area)[key][self.language]
         return template.format(**values)
 
     def number(self, value: float, places: int = 2, *, signed: bool = False) -> str:
@@ -67,4 +67,4 @@ class Wording:
         return Wording("formats", self.language)(key, **values)
 
     def _month_name(self, month: int) -> str:
-        return self._format("months").split()[month - 1]
+        return MONTHS[self.language].split()[month - 1]

@@ -1,0 +1,12 @@
+"""The TOML files that stand beside the code: word lists, declarations and messages."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    """`load("search/glossary")` is knowledge/search/glossary.toml. Callers share it: read only."""
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))

@@ -188,7 +188,7 @@ def _listed(name: str) -> frozenset[str]:
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(load('asking')[name])})")
+    return re.compile(rf"\b(?:{'|'.join(load('search/asking')[name])})")
 
 
 @cache

@@ -1,12 +1,9 @@
 """What the bot says, in Portuguese and English: one TOML file an area, and figures' formats."""
 
 import datetime as dt
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from knowledge.clock import MONTHS

@@ -268,4 +268,4 @@ def _listed(name: str) -> frozenset[str]:
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(load('timeline')[name])})", re.IGNORECASE)
+    return re.compile(rf"\b(?:{'|'.join(load('changes/timelines')[name])})", re.IGNORECASE)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from knowledge.data import load
 from knowledge.facts.corpus import Corpus
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.fields import OF_A_MEETING, declared
@@ -176,7 +175,7 @@ class Phrasing:
         for condition in query.where:
             if condition.field == _NOUN_FIELDS.get(query.table):
                 prefix = "" if query.table in ("meetings", "projections") else f"{query.table}_"
-                if condition.op == "=" and (noun := f"{prefix}{condition.value}") in load(
+                if condition.op == "=" and (noun := f"{prefix}{condition.value}") in messages(
                     "queries"
                 ):
                     return noun, condition

@@ -10,7 +10,7 @@ from knowledge.errors import BadInputError
 from knowledge.reply import Reply, line
 
 
-class Asked(BaseModel):
+class BatchLine(BaseModel):
     question: str
     history: list[str] | None = None
 
@@ -36,9 +36,9 @@ def answer_lines(lines: Iterable[str], call: Call) -> list[str]:
     return problems
 
 
-def _read(text: str) -> Asked:
+def _read(text: str) -> BatchLine:
     try:
-        return Asked.model_validate_json(text)
+        return BatchLine.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]
         raise BadInputError(" ".join([*map(str, problem["loc"]), problem["msg"]])) from None

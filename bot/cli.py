@@ -19,16 +19,16 @@ app = typer.Typer(
 )
 
 
-class Kind(StrEnum):
+class DocumentChoice(StrEnum):
     ata = "ata"
     comunicado = "comunicado"
 
 
-Source = Annotated[
+SourceOption = Annotated[
     str | None,
     typer.Option(help="bcb (the default), sample, or a folder. Overrides COPOM_SOURCE."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the reply's tables as CSV.")]
 Meetings = Annotated[
     list[str] | None,
@@ -37,7 +37,7 @@ Meetings = Annotated[
 
 
 @app.callback()
-def options(context: typer.Context, source: Source = None) -> None:
+def options(context: typer.Context, source: SourceOption = None) -> None:
     """`--source` may come before the subcommand too."""
     context.default_map = {str(context.invoked_subcommand): {"source": source}}
 
@@ -45,7 +45,7 @@ def options(context: typer.Context, source: Source = None) -> None:
 @app.command()
 def serve(
     port: Annotated[int | None, typer.Option(help="The HTTP port. Overrides COPOM_PORT.")] = None,
-    source: Source = None,
+    source: SourceOption = None,
 ) -> None:
     """Serve HTTP, keep the index fresh and, given its tokens, answer in Slack."""
     from bot.serve import run
@@ -57,12 +57,12 @@ def serve(
 @app.command()
 def ask(
     question: Annotated[list[str] | None, typer.Argument(help="In Portuguese or English.")] = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     as_csv: Csv = False,
     batch: Annotated[
         bool, typer.Option("--batch", help="Answer JSON lines from standard input.")
     ] = False,
-    source: Source = None,
+    source: SourceOption = None,
 ) -> None:
     """Answer a question."""
     if batch == bool(question):
@@ -82,7 +82,10 @@ def ask(
 
 @app.command()
 def gap(
-    meetings: Meetings = None, as_json: Json = False, as_csv: Csv = False, source: Source = None
+    meetings: Meetings = None,
+    as_json: JsonOption = False,
+    as_csv: Csv = False,
+    source: SourceOption = None,
 ) -> None:
     """The Copom against Focus, as /copom-gap posts it."""
     _run("gap", source, as_json, as_csv, meetings=" ".join(meetings or ()), each=as_json)
@@ -92,11 +95,11 @@ def gap(
 def digest(
     meetings: Meetings = None,
     document: Annotated[
-        Kind | None, typer.Option(case_sensitive=False, help="The newest by default.")
+        DocumentChoice | None, typer.Option(case_sensitive=False, help="The newest by default.")
     ] = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     as_csv: Csv = False,
-    source: Source = None,
+    source: SourceOption = None,
 ) -> None:
     """What the digest posts for a document."""
     _run("digest", source, as_json, as_csv, meetings=" ".join(meetings or ()), document=document)
@@ -104,7 +107,10 @@ def digest(
 
 @app.command()
 def facts(
-    meetings: Meetings = None, as_json: Json = False, as_csv: Csv = False, source: Source = None
+    meetings: Meetings = None,
+    as_json: JsonOption = False,
+    as_csv: Csv = False,
+    source: SourceOption = None,
 ) -> None:
     """A meeting's decision, vote, projections and assumptions."""
     _run("facts", source, as_json, as_csv, meetings=" ".join(meetings or ()))
@@ -116,21 +122,21 @@ def reindex(
         list[str] | None,
         typer.Option(metavar="NAME", help='Let a rejected input in: "ata 281", focus…'),
     ] = None,
-    as_json: Json = False,
-    source: Source = None,
+    as_json: JsonOption = False,
+    source: SourceOption = None,
 ) -> None:
     """Fetch, build a candidate, gate it and swap. Exits 1 if anything was rejected."""
     _run("reindex", source, as_json, accept=accept or [])
 
 
 @app.command()
-def rollback(source: Source = None) -> None:
+def rollback(source: SourceOption = None) -> None:
     """Restore the previous generation, and hold it until `copom reindex`."""
     _run("rollback", source, as_json=False)
 
 
 @app.command()
-def status(as_json: Json = False, source: Source = None) -> None:
+def status(as_json: JsonOption = False, source: SourceOption = None) -> None:
     """Report the live generation, each source's age, the last gate and the coming polls."""
     _run("status", source, as_json)
 
@@ -149,8 +155,8 @@ def evaluate(
         str | None,
         typer.Option(metavar="MODEL", help="Ablate, and compare this embedding model with ours."),
     ] = None,
-    as_json: Json = False,
-    source: Source = None,
+    as_json: JsonOption = False,
+    source: SourceOption = None,
 ) -> None:
     """Score the live generation on the golden set."""
     cases_file = str(cases.resolve()) if cases else None
@@ -162,11 +168,11 @@ def evaluate(
 @app.command()
 def trace(
     trace_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
-    as_json: Json = False,
+    as_json: JsonOption = False,
     cases: Annotated[
         bool, typer.Option("--cases", help="Print what was missed, as golden cases to fill in.")
     ] = False,
-    source: Source = None,
+    source: SourceOption = None,
 ) -> None:
     """Tell how one answer came about or, with no id, summarise them all."""
     from bot.settings import load_settings
@@ -183,7 +189,7 @@ def trace(
 
 
 @app.command()
-def doctor(source: Source = None) -> None:
+def doctor(source: SourceOption = None) -> None:
     """Check the settings and every service, and say how to fix what is wrong."""
     from bot.doctor import diagnose
     from bot.settings import load_settings

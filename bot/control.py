@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 FOLDER, SOCKET = "control", "socket"
 
 
-class Request(Value):
+class ControlRequest(Value):
     operation: str
     arguments: dict[str, Any]
     source: str | None = None  # only if the user chose one
@@ -43,7 +43,7 @@ class Event(Value):
     bad_input: bool = False
 
 
-Operate = Callable[[Request, Progress], Output]
+Operate = Callable[[ControlRequest, Progress], Output]
 
 
 def running_serve(data_dir: Path) -> Operate | None:
@@ -62,7 +62,7 @@ def running_serve(data_dir: Path) -> Operate | None:
         with chdir(folder):
             return client.send(request, stream=True)
 
-    def operate(request: Request, progress: Progress) -> Output:
+    def operate(request: ControlRequest, progress: Progress) -> Output:
         body = request.model_dump(mode="json")
         with suppress(httpx2.TransportError), closing(send("POST", body)) as response:
             for event in map(Event.model_validate_json, response.iter_lines()):

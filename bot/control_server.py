@@ -12,7 +12,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.responses import StreamingResponse
 
-from bot.control import FOLDER, SOCKET, Event, Operate, Request
+from bot.control import FOLDER, SOCKET, ControlRequest, Event, Operate
 from bot.web.server import BackgroundServer
 from knowledge.errors import BadInputError, CopomError
 
@@ -42,7 +42,7 @@ def _app(operate: Operate) -> FastAPI:
     app = FastAPI(openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False})
 
     @app.post("/")
-    async def run(request: Request) -> StreamingResponse:
+    async def run(request: ControlRequest) -> StreamingResponse:
         loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
 
         def tell(event: Event) -> None:
@@ -63,7 +63,7 @@ def _app(operate: Operate) -> FastAPI:
     return app
 
 
-def _carry_out(operate: Operate, request: Request, tell: Callable[[Event], None]) -> None:
+def _carry_out(operate: Operate, request: ControlRequest, tell: Callable[[Event], None]) -> None:
     try:
         tell(Event(output=operate(request, lambda *step: tell(Event(progress=step)))))
     except CopomError as error:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from bot.control import Output, Request, running_serve
+from bot.control import ControlRequest, Output, running_serve
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.terminal import showing_progress
@@ -41,7 +41,7 @@ def connected(source: str | None) -> Iterator[Call]:
 
         def call(operation: str, **arguments: object) -> Output:
             return operate(
-                Request(operation=operation, arguments=arguments, source=chosen), progress
+                ControlRequest(operation=operation, arguments=arguments, source=chosen), progress
             )
 
         yield call

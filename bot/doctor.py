@@ -24,7 +24,7 @@ from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.focus import ODATA
 from knowledge.sources.bcb.mirror import sgs_beside
 from knowledge.sources.bcb.prices import decade
-from knowledge.sources.bcb.service import Service, new_client
+from knowledge.sources.bcb.service import RemoteService, new_client
 from knowledge.sources.series import PRICES, SURVEYS
 from knowledge.sources.source import open_source
 from knowledge.storage import check_file
@@ -278,13 +278,13 @@ def _source(settings: Settings) -> list[Finding]:
 
     def fetch(url: object, path: str, query: dict[str, object], model: type[BaseModel]) -> str:
         with new_client() as client:
-            Service(client, str(url), _TIMEOUT_SECONDS).json(path, query, model)
+            RemoteService(client, str(url), _TIMEOUT_SECONDS).json(path, query, model)
         return "it answers."
 
     def fetch_prices() -> str:
         url = str(settings.sgs_url or sgs_beside(str(settings.bcb_url)))
         with new_client() as client:
-            months = decade(Service(client, url, _TIMEOUT_SECONDS), PRICES["ipca"].code, 2022)
+            months = decade(RemoteService(client, url, _TIMEOUT_SECONDS), PRICES["ipca"].code, 2022)
         return f"it gave {len(months)} months of IPCA."
 
     if settings.source != "bcb":

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from bot import wiring
-from bot.control import Output, Request
+from bot.control import ControlRequest, Output
 from bot.desk import Desk
 from bot.wiring import Services
 from evals.ablations import ablate
@@ -22,7 +22,7 @@ from knowledge.reply import DocumentKind
 from knowledge.sources.snapshot import Snapshot
 
 
-def operate(services: Services, request: Request, progress: Progress) -> Output:
+def operate(services: Services, request: ControlRequest, progress: Progress) -> Output:
     serving = services.settings.source
     if request.source not in (None, serving):
         raise CopomError(f"`copom serve` is running on the source {serving}: drop --source.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.desk import Desk
 from bot.settings import Settings
-from bot.slack.store import Store
+from bot.slack.store import SlackStore
 from bot.telemetry.recording import Telemetry
 from bot.web.answers import SavedAnswers
 from bot.web.links import reader_link
@@ -134,7 +134,7 @@ def _library(
 
     def forget(kept: Collection[str]) -> None:
         answers.forget_files(kept)
-        with closing(Store(settings)) as slack:  # whether or not this process is in Slack
+        with closing(SlackStore(settings)) as slack:  # whether or not this process is in Slack
             slack.forget_files(kept)
 
     return stack.enter_context(closing(Library(folder, store, forget)))

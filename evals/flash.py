@@ -19,7 +19,7 @@ import numpy as np
 
 from knowledge import changes
 from knowledge.changes.news import news_in
-from knowledge.changes.points import Weights, fitted_weights, ranked_points
+from knowledge.changes.points import TraitWeights, fitted_weights, ranked_points
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.index.terms import words
@@ -42,7 +42,7 @@ _HEADER = """\
 """
 
 
-class Evidence(Value):
+class LabelledPassage(Value):
     doc: DocumentKind
     meeting: int
     anchor: str
@@ -53,7 +53,7 @@ class Evidence(Value):
 
 
 class LabelledPoint(Value):
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[LabelledPassage, ...]
 
     def is_among(self, quotes: Iterable[tuple[DocumentId, str]]) -> bool:
         return any(e.is_in(*quote) for quote in quotes for e in self.evidence)
@@ -82,7 +82,7 @@ def example_of(corpus: Corpus, label: Label) -> Example:
     return Example(label, [each.traits for each in news], answers)
 
 
-def fit(examples: Sequence[Example]) -> Weights:
+def fit(examples: Sequence[Example]) -> TraitWeights:
     """A conditional logit: each labelled point is a choice among its document's sentences."""
     seen = Counter(trait for each in examples for trait in set().union(*each.traits))
     names = sorted(trait for trait, documents in seen.items() if documents >= _FEWEST_DOCUMENTS)
@@ -109,7 +109,7 @@ def fit(examples: Sequence[Example]) -> Weights:
     }
 
 
-def covered(corpus: Corpus, label: Label, weights: Weights) -> list[bool]:
+def covered(corpus: Corpus, label: Label, weights: TraitWeights) -> list[bool]:
     """For each labelled point, whether a point of the flash cites it."""
     new, old = _pair(corpus, label)
     flash = Flash(corpus, new, ranked_points(corpus, new, old, weights), "pt")
@@ -121,7 +121,7 @@ def covered(corpus: Corpus, label: Label, weights: Weights) -> list[bool]:
     return [point.is_among(quotes) for point in label.points]
 
 
-def report(corpus: Corpus, labels: Sequence[Label], weights: Callable[[int], Weights]) -> str:
+def report(corpus: Corpus, labels: Sequence[Label], weights: Callable[[int], TraitWeights]) -> str:
     lines = []
     for kind in DOCUMENT_KINDS:
         found = [covered(corpus, e, weights(e.meeting)) for e in labels if e.document == kind]
@@ -147,7 +147,7 @@ def main() -> None:
         return
 
     @cache
-    def weights(meeting: int) -> Weights:
+    def weights(meeting: int) -> TraitWeights:
         others = [each for each in examples if each.label.meeting != meeting]
         return fit(others) if args.task == "cross" else fitted_weights()
 
@@ -180,7 +180,7 @@ def _residuals(odds: np.ndarray, answers: Sequence[list[int]]) -> np.ndarray:
     return residuals
 
 
-def _write(weights: Weights) -> None:
+def _write(weights: TraitWeights) -> None:
     names = sorted(weights["ata"], key=lambda name: (name.startswith("word_"), name))
     rows = (f"{name} = {[weights[kind][name] for kind in DOCUMENT_KINDS]}\n" for name in names)
     path = Path(changes.__file__).with_name("weights.toml")

@@ -13,14 +13,14 @@ from pydantic import BaseModel
 from jobs.gate.candidate import Fault, Verdict
 from knowledge.errors import CopomError
 from knowledge.reply import Value
-from knowledge.sources.snapshot import DocumentId, Part
+from knowledge.sources.snapshot import DocumentId, SourcePart
 from knowledge.storage import Database
 
 _MIGRATIONS = ("CREATE TABLE state (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL)",)
 _CHANGES_NAMED = 6
 
 
-class Outcome(Value):
+class RunOutcome(Value):
     """The end of one run. A swap can have faults too: the good went live without the bad."""
 
     status: Literal["swapped", "unchanged", "rejected", "held"]
@@ -91,25 +91,25 @@ class Judged(Value):
     score: float | None = None
 
 
-class State(BaseModel):
+class LedgerState(BaseModel):
     passed: list[str] = []  # the last generations to pass the gate, newest first
     held_since: dt.datetime | None = None
     offered: frozenset[DocumentId] = frozenset()
-    checks: dict[Part, Check] = {}
+    checks: dict[SourcePart, Check] = {}
     rejected: dict[str, Verdict] = {}  # by input, so that none is built twice
-    last: Outcome | None = None  # of the last run that had something to judge
+    last: RunOutcome | None = None  # of the last run that had something to judge
     faults_since: dt.datetime | None = None  # when its faults were first found
     rejections: list[Ruling] = []
     acceptances: list[Ruling] = []
     judged: Judged | None = None
 
     @property
-    def failures(self) -> dict[Part, str]:
+    def failures(self) -> dict[SourcePart, str]:
         """The sources whose last fetch failed, with why."""
         return {part: check.failure for part, check in self.checks.items() if check.failure}
 
 
-class Ledger:
+class RunLedger:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
@@ -117,10 +117,10 @@ class Ledger:
             self._database = Database(path, _MIGRATIONS)
             with self._database.transaction() as connection:
                 row = connection.execute("SELECT state FROM state").fetchone()
-        self.state = State.model_validate_json(row["state"]) if row else State()
+        self.state = LedgerState.model_validate_json(row["state"]) if row else LedgerState()
 
     @contextmanager
-    def editing(self) -> Iterator[State]:
+    def editing(self) -> Iterator[LedgerState]:
         """Change a copy, which readers see once it is on the disk."""
         with self._lock:
             draft = self.state.model_copy(deep=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evals.cases import Case
 from jobs.gate.candidate import Fault, Verdict, examine
 from jobs.intake import Intake, Proposal
-from jobs.ledger import Ledger
+from jobs.ledger import RunLedger
 from knowledge.facts.meeting import PROJECTIONS_SINCE
 from knowledge.index.building import code_key
 from knowledge.index.generation import Generation
@@ -23,7 +23,7 @@ class Promotion:
     """One attempt to replace `baseline`."""
 
     generations: Generations
-    ledger: Ledger
+    ledger: RunLedger
     baseline: Generation | None
     cases: Sequence[Case]
     threshold: float

@@ -16,7 +16,7 @@ from typing import Literal
 from evals.cases import load_cases
 from jobs.gate.candidate import Fault, Verdict, to_accept
 from jobs.intake import Intake, screen
-from jobs.ledger import Ledger, Outcome
+from jobs.ledger import RunLedger, RunOutcome
 from jobs.notices import Notices
 from jobs.outbox import Clock
 from jobs.promotion import Promotion
@@ -27,7 +27,7 @@ from knowledge.index.building import sentence_texts
 from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.progress import Progress, silent
-from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part, RawDocument
+from knowledge.sources.snapshot import ALL_PARTS, DocumentId, RawDocument, SourcePart
 from knowledge.sources.source import Source
 from knowledge.tracing import record, stage
 
@@ -53,7 +53,7 @@ class Reindexer:
         """`after_new_ata` gives a generation's judged score, from 0 to 1."""
         self.clock = clock
         self.notices = notices or Notices()
-        self.ledger = Ledger(generations.folder / "reindex.sqlite3")
+        self.ledger = RunLedger(generations.folder / "reindex.sqlite3")
         self._source, self._generations = source, generations
         self._threshold, self._golden_file = threshold, golden_file
         self._watch = Watch(self.ledger, self.notices, generations.folder / "reports", clock)
@@ -67,11 +67,11 @@ class Reindexer:
 
     def run(
         self,
-        parts: Collection[Part] = ALL_PARTS,
+        parts: Collection[SourcePart] = ALL_PARTS,
         progress: Progress = silent,
         by_operator: bool = False,
         accept: Collection[str] = (),
-    ) -> Outcome:
+    ) -> RunOutcome:
         """Fetch, build, gate, swap. An operator's run releases a hold, and embeds everything.
 
         `accept` names rejected inputs to let in as they are now. The golden set must still pass.
@@ -88,11 +88,11 @@ class Reindexer:
         faults = [Fault(subject=part, reason=down[part]) for part in parts if part in down]
         return outcome.with_faults(faults)
 
-    def poll(self, parts: Collection[Part], progress: Progress = silent) -> None:
+    def poll(self, parts: Collection[SourcePart], progress: Progress = silent) -> None:
         with stage("reindex"):
             self._poll(parts, progress)
 
-    def promote(self, progress: Progress = silent) -> Outcome:
+    def promote(self, progress: Progress = silent) -> RunOutcome:
         with stage("reindex"):
             return self._promote(progress, thorough=False)
 
@@ -191,7 +191,7 @@ class Reindexer:
             return bool(self.ledger.state.passed and self._source.read())
         return False
 
-    def _poll(self, parts: Collection[Part], progress: Progress) -> None:
+    def _poll(self, parts: Collection[SourcePart], progress: Progress) -> None:
         with stage("fetch", parts=list(parts)):
             last = self.ledger.state.last
             rejected = {fault.document for fault in last.faults if fault.document} if last else ()
@@ -232,7 +232,7 @@ class Reindexer:
 
     def _promote(
         self, progress: Progress, thorough: bool, accepted: Sequence[Fault] = ()
-    ) -> Outcome:
+    ) -> RunOutcome:
         with self._building:
             try:
                 outcome = self._reconcile(progress, thorough, accepted)
@@ -247,7 +247,9 @@ class Reindexer:
             self._generations.prune()
         return outcome
 
-    def _reconcile(self, progress: Progress, thorough: bool, accepted: Sequence[Fault]) -> Outcome:
+    def _reconcile(
+        self, progress: Progress, thorough: bool, accepted: Sequence[Fault]
+    ) -> RunOutcome:
         baseline = self._baseline()
         intake, names = self._screen(baseline), [fault.subject for fault in accepted]
         if names:  # for this run alone: what it makes live is not checked again
@@ -292,9 +294,9 @@ class Reindexer:
         status: Literal["swapped", "unchanged", "rejected", "held"],
         changes: Collection[str] = (),
         verdict: Verdict | None = None,
-    ) -> Outcome:
+    ) -> RunOutcome:
         live = self._generations.live()
-        return Outcome(
+        return RunOutcome(
             status=status,
             at=self.clock(),
             generation=live.id if live else None,

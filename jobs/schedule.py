@@ -16,7 +16,7 @@ from jobs.timetable import LANES, Lane, next_run, routine
 from knowledge.clock import SAO_PAULO
 from knowledge.errors import CopomError
 from knowledge.library.library import Library
-from knowledge.sources.snapshot import Part
+from knowledge.sources.snapshot import SourcePart
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +84,7 @@ class Schedule:
         for lane in LANES:
             self._book(partial(self._poll, lane, routine(lane)))
 
-    def _poll(self, lane: Lane, parts: tuple[Part, ...]) -> None:
+    def _poll(self, lane: Lane, parts: tuple[SourcePart, ...]) -> None:
         reindexer = self._reindexer
         polled = self._attempt("poll", reindexer.poll, parts, self._progress)
         self._want_build()

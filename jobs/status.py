@@ -4,19 +4,25 @@ import datetime as dt
 from typing import Any
 
 from jobs.intake import doubts_about
-from jobs.ledger import Check, Outcome, Ruling, State
+from jobs.ledger import Check, LedgerState, Ruling, RunOutcome
 from jobs.outbox import Undelivered
 from jobs.timetable import LANES, next_run
 from knowledge.clock import sao_paulo
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.reply import Value
-from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, TWELVE_MONTHS, DocumentId, Part
+from knowledge.sources.snapshot import (
+    ALL_PARTS,
+    DOCUMENT_PARTS,
+    TWELVE_MONTHS,
+    DocumentId,
+    SourcePart,
+)
 
 _SHOWN = 5  # acceptances; the JSON has them all
 
 
-class Live(Value):
+class LiveStatus(Value):
     id: str
     created: dt.datetime
     embedding_model: str
@@ -31,15 +37,15 @@ class Freshness(Check):
 
 
 class Status(Value):
-    generation: Live | None
+    generation: LiveStatus | None
     held_since: dt.datetime | None
-    sources: dict[Part, Freshness]
+    sources: dict[SourcePart, Freshness]
     pending: tuple[str, ...]
     rejections: tuple[Ruling, ...]
     acceptances: tuple[Ruling, ...]
     withheld: tuple[str, ...]  # of the last two meetings
     undelivered: tuple[Undelivered, ...]
-    last_gate: Outcome | None
+    last_gate: RunOutcome | None
     next_runs: dict[str, dt.datetime]
 
     def to_json(self) -> dict[str, Any]:
@@ -78,7 +84,7 @@ class Status(Value):
 
 def describe_status(
     live: Generation | None,
-    state: State,
+    state: LedgerState,
     pending: set[DocumentId],
     undelivered: list[Undelivered],
     now: dt.datetime,
@@ -102,9 +108,9 @@ def describe_status(
     )
 
 
-def _live(generation: Generation) -> Live:
+def _live(generation: Generation) -> LiveStatus:
     manifest = generation.manifest
-    return Live(
+    return LiveStatus(
         id=manifest.id,
         created=manifest.created,
         embedding_model=manifest.embedding_model,
@@ -115,8 +121,8 @@ def _live(generation: Generation) -> Live:
     )
 
 
-def _newest(corpus: Corpus) -> dict[Part, str]:
-    newest: dict[Part, str] = {"calendar": f"up to {max(corpus.calendar.days.values())}"}
+def _newest(corpus: Corpus) -> dict[SourcePart, str]:
+    newest: dict[SourcePart, str] = {"calendar": f"up to {max(corpus.calendar.days.values())}"}
     for kind, part in DOCUMENT_PARTS.items():
         if last := max((key for key in corpus.documents if key.kind == kind), default=None):
             newest[part] = f"meeting {last.meeting}, of {corpus.documents[last].published}"
@@ -133,7 +139,7 @@ def _newest(corpus: Corpus) -> dict[Part, str]:
     return newest
 
 
-def _source_line(part: Part, source: Freshness) -> str:
+def _source_line(part: SourcePart, source: Freshness) -> str:
     checked = f"checked {_time(source.succeeded)}" if source.succeeded else "never checked"
     failing = source.failing_since and f"; FAILING since {_time(source.failing_since)}: "
     trouble = f"{failing}{source.failure}" if failing else ""

@@ -11,7 +11,7 @@ from knowledge.documents.model import Document
 from knowledge.facts.business_days import last_business_day
 from knowledge.facts.calendar import Calendar
 from knowledge.facts.corpus import Corpus
-from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part
+from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, SourcePart
 
 Lane = Literal["comunicados", "atas", "focus"]
 """Each source has its own chain of runs, so that a slow one delays no other."""
@@ -31,9 +31,9 @@ _ATA_MORNINGS = 3  # a holiday has put an ata off to Wednesday or Thursday
 _DAY = dt.timedelta(days=1)
 
 
-class Run(NamedTuple):
+class PlannedRun(NamedTuple):
     at: dt.datetime
-    parts: tuple[Part, ...]
+    parts: tuple[SourcePart, ...]
 
 
 def at(day: dt.date, time: dt.time = dt.time.min) -> dt.datetime:
@@ -48,24 +48,28 @@ def released(document: Document, calendar: Calendar) -> dt.datetime:
     return at(day, _RELEASE[DOCUMENT_PARTS[document.kind]])
 
 
-def routine(lane: Lane) -> tuple[Part, ...]:
+def routine(lane: Lane) -> tuple[SourcePart, ...]:
     """What a lane looks at outside a release. Focus's, being the slowest, sweeps everything."""
     return ALL_PARTS if lane == "focus" else (lane,)
 
 
-def next_run(lane: Lane, corpus: Corpus | None, failing: Collection[Part], now: dt.datetime) -> Run:
+def next_run(
+    lane: Lane, corpus: Corpus | None, failing: Collection[SourcePart], now: dt.datetime
+) -> PlannedRun:
     """`corpus` holds the calendar and what has arrived sound; `failing`, what is down."""
     now = sao_paulo(now)
     hourly = now.replace(minute=_HOURLY_MINUTE, second=0, microsecond=0)
-    runs = [Run(hourly if hourly > now else hourly + dt.timedelta(hours=1), routine(lane))]
+    runs = [PlannedRun(hourly if hourly > now else hourly + dt.timedelta(hours=1), routine(lane))]
     if not set(failing).isdisjoint(routine(lane)):
-        runs.append(Run(now + _AFTER_A_FAILURE, routine(lane)))
+        runs.append(PlannedRun(now + _AFTER_A_FAILURE, routine(lane)))
     for day in _release_days(lane, corpus, now.date()) if corpus else ():
         release = at(day, _RELEASE[lane])
         if release > now:
-            runs.append(Run(release, (lane,)))
+            runs.append(PlannedRun(release, (lane,)))
         else:
-            runs += [Run(now + pause, (lane,)) for late, pause in _PACE if now - release < late]
+            runs += [
+                PlannedRun(now + pause, (lane,)) for late, pause in _PACE if now - release < late
+            ]
     return min(runs)
 
 

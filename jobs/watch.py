@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from pathlib import Path
 
-from jobs.ledger import Check, Judged, Ledger, Outcome, Ruling
+from jobs.ledger import Check, Judged, Ruling, RunLedger, RunOutcome
 from jobs.notices import Notices
 from jobs.outbox import Clock
 from knowledge.clock import sao_paulo
 from knowledge.index.generation import Generation
-from knowledge.sources.snapshot import DocumentId, Part
+from knowledge.sources.snapshot import DocumentId, SourcePart
 
 log = logging.getLogger(__name__)
 
@@ -22,11 +22,11 @@ _DOUBTS_ALERTED = 3  # at a time
 
 
 class Watch:
-    def __init__(self, ledger: Ledger, notices: Notices, reports: Path, clock: Clock) -> None:
+    def __init__(self, ledger: RunLedger, notices: Notices, reports: Path, clock: Clock) -> None:
         self._ledger, self._notices, self._reports, self._clock = ledger, notices, reports, clock
         self._judging = threading.Lock()
 
-    def fetched(self, parts: Collection[Part], failures: Mapping[Part, str]) -> None:
+    def fetched(self, parts: Collection[SourcePart], failures: Mapping[SourcePart, str]) -> None:
         now = self._clock()
         with self._ledger.editing() as state:
             for part in parts:
@@ -45,7 +45,7 @@ class Watch:
                 text = f"The source of {part} is down; its last good data stay live.\n{failure}"
                 self._notices.alert((part, since.timestamp()), text)
 
-    def gated(self, outcome: Outcome, live: Container[DocumentId]) -> None:
+    def gated(self, outcome: RunOutcome, live: Container[DocumentId]) -> None:
         """The same faults, found again, keep their first record, and are raised once a day."""
         if outcome.status != "held":
             self._keep_rulings(outcome)
@@ -100,7 +100,7 @@ class Watch:
             log.warning("%s", text)
             self._notices.alert(("judged", ata), text)
 
-    def _keep_rulings(self, outcome: Outcome) -> None:
+    def _keep_rulings(self, outcome: RunOutcome) -> None:
         with self._ledger.editing() as state:
             began = {rejection.name: rejection.at for rejection in state.rejections}
             state.rejections = [
@@ -111,7 +111,7 @@ class Watch:
                 Ruling(name=f.subject, reason=f.reason, at=outcome.at) for f in outcome.accepted
             ]
 
-    def _keep_report(self, outcome: Outcome, since: dt.datetime) -> None:
+    def _keep_report(self, outcome: RunOutcome, since: dt.datetime) -> None:
         self._reports.mkdir(exist_ok=True)
         path = self._reports / f"{since.astimezone(dt.UTC):%Y%m%d-%H%M%S}.txt"
         path.write_text(outcome.report + "\n", encoding="utf-8")

@@ -15,11 +15,11 @@ from slack_sdk.socket_mode.builtin import SocketModeClient
 from bot.settings import Settings
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
 from bot.slack.blocks import Json
-from bot.slack.desk import Desk
+from bot.slack.desk import SlackDesk
 from bot.slack.interactions import Interactions
 from bot.slack.messages import FEEDBACK, NEXT, PASSAGE, SHARE
 from bot.slack.questions import Questions
-from bot.slack.store import Store
+from bot.slack.store import SlackStore
 from knowledge.errors import CopomError
 
 log = logging.getLogger(__name__)
@@ -33,12 +33,12 @@ _READ_BYTES = 1 << 18  # the SDK recurses once a read, which a burst in small re
 
 
 class SlackBot:
-    def __init__(self, settings: Settings, desk: Desk) -> None:
+    def __init__(self, settings: Settings, desk: SlackDesk) -> None:
         if settings.slack_app_token is None:
             raise CopomError("SLACK_APP_TOKEN is not set: see docs/setup.md.")
         self._app_token = settings.slack_app_token.get_secret_value()
         self._api = SlackApi(settings)
-        self._store = Store(settings)
+        self._store = SlackStore(settings)
         self._questions = Questions(settings, desk, self._api, self._store)
         self._interactions = Interactions(settings, desk, self._api, self._store, self._questions)
         self._pools = (self._interactions.pool, *self._questions.pools)

@@ -11,7 +11,7 @@ from knowledge.reply import Citation, Reply, Thread, line
 log = logging.getLogger(__name__)
 
 
-class Desk(Protocol):
+class SlackDesk(Protocol):
     def ask(self, text: str, *, thread: Thread, user: str, with_library: bool = False) -> Reply: ...
 
     def caught_up(self, thread: Thread, *, wait: bool) -> bool: ...

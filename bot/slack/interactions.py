@@ -12,12 +12,12 @@ from bot.settings import Settings
 from bot.slack.access import channel_refusal
 from bot.slack.api import SlackApi, SlackRefusedError
 from bot.slack.blocks import Json
-from bot.slack.desk import Desk, reply_or_error
+from bot.slack.desk import SlackDesk, reply_or_error
 from bot.slack.markup import typed_text
 from bot.slack.messages import Message, home_view, notice, render
 from bot.slack.pool import Pool
 from bot.slack.questions import Questions
-from bot.slack.store import Asked, Store
+from bot.slack.store import Asked, SlackStore
 from knowledge.errors import CopomError
 from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, note
@@ -30,7 +30,12 @@ _CLOCK_SKEW_SECONDS = 300
 
 class Interactions:
     def __init__(
-        self, settings: Settings, desk: Desk, api: SlackApi, store: Store, questions: Questions
+        self,
+        settings: Settings,
+        desk: SlackDesk,
+        api: SlackApi,
+        store: SlackStore,
+        questions: Questions,
     ) -> None:
         self._questions = questions
         self._settings = settings

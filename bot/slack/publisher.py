@@ -7,7 +7,7 @@ from urllib.parse import urldefrag
 from bot.settings import Settings
 from bot.slack.api import RateLimitedError, SlackApi
 from bot.slack.messages import Message, render
-from bot.slack.store import Store
+from bot.slack.store import SlackStore
 from jobs.outbox import RefusedError
 from knowledge.reply import Reply
 
@@ -19,7 +19,7 @@ class SlackPublisher:
 
     def __init__(self, settings: Settings) -> None:
         self._api = SlackApi(settings)
-        self._store = Store(settings)
+        self._store = SlackStore(settings)
 
     def post(self, channel: str, reply: Reply, key: str, thread_ts: str | None = None) -> str:
         attempt = partial(self._api.post, channel, self._message(reply, key), key, thread_ts)

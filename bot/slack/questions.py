@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.slack.access import channel_refusal, may_use_library
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
 from bot.slack.blocks import Json
-from bot.slack.desk import Desk, reply_or_error
+from bot.slack.desk import SlackDesk, reply_or_error
 from bot.slack.markup import (
     first_meeting,
     forwarded_messages,
@@ -25,7 +25,7 @@ from bot.slack.markup import (
 )
 from bot.slack.messages import Message, notice, render
 from bot.slack.pool import Pool
-from bot.slack.store import Asked, Store
+from bot.slack.store import Asked, SlackStore
 from bot.slack.working import WorkingSign
 from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, Thread, note
@@ -54,7 +54,9 @@ class _InHand:
 
 
 class Questions:
-    def __init__(self, settings: Settings, desk: Desk, api: SlackApi, store: Store) -> None:
+    def __init__(
+        self, settings: Settings, desk: SlackDesk, api: SlackApi, store: SlackStore
+    ) -> None:
         self._settings = settings
         self._desk = desk
         self._api = api

@@ -54,7 +54,7 @@ class Asked(Value):
         return self.user, self.channel if self.channel.startswith("D") else self.thread
 
 
-class Store:
+class SlackStore:
     def __init__(self, settings: Settings) -> None:
         self._database = Database(settings.data_dir / "slack.sqlite3", _MIGRATIONS)
         self._retention = settings.trace_retention_days * 86_400

@@ -9,7 +9,7 @@ from functools import partial
 
 from bot.slack.api import SlackApi, SlackRefusedError
 from bot.slack.pool import Pool
-from bot.slack.store import Asked, Store
+from bot.slack.store import Asked, SlackStore
 
 _REACTION = "eyes"
 _DELAY_SECONDS = 0.3  # an answer that comes sooner is its own sign
@@ -20,7 +20,7 @@ _PATIENCE_SECONDS = 3_600
 class WorkingSign:
     """One thread makes every call, so no answer waits for it and a removal follows its addition."""
 
-    def __init__(self, api: SlackApi, store: Store) -> None:
+    def __init__(self, api: SlackApi, store: SlackStore) -> None:
         self._api = api
         self._store = store
         self._recent: deque[float] = deque(maxlen=_PER_MINUTE)

@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.settings import Settings
 from bot.telemetry.misses import draft_cases, misses_by_words
-from bot.telemetry.traces import Step, Trace, TraceStore
+from bot.telemetry.traces import Trace, TraceStep, TraceStore
 
 _LISTED = 10
 _TOLD_APART = {  # the story tells these in its own words
@@ -84,7 +84,7 @@ def _outcome(trace: Trace) -> list[str]:
     return lines + [f"  {line}" for line in details.get("answer_text", "").splitlines()]
 
 
-def _step(step: Step) -> list[str]:
+def _step(step: TraceStep) -> list[str]:
     """A line for the step, and one for each text that it recorded."""
     shown = {
         name.removeprefix("gen_ai.usage."): value

@@ -12,7 +12,7 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 from opentelemetry.trace import Status, format_trace_id
 
-from bot.telemetry.traces import Step, Trace
+from bot.telemetry.traces import Trace, TraceStep
 from knowledge.tracing import PREFIX
 
 _KINDS = ("reindex", "question")
@@ -107,7 +107,7 @@ def as_trace(family: Sequence[ReadableSpan]) -> Trace | None:
     """None unless the work was a question or a re-index."""
     root, start = family[0], family[0].start_time or 0
     steps = tuple(
-        Step(
+        TraceStep(
             name=span.name,
             depth=depth,
             start_ms=round(((span.start_time or 0) - start) / 1e6, 2),

@@ -25,7 +25,7 @@ _MIGRATIONS = [
 ]
 
 
-class Step(Value):
+class TraceStep(Value):
     """A span, timed from the start of its trace."""
 
     name: str
@@ -39,11 +39,11 @@ class Trace(Value):
     id: str
     kind: str  # "question" or "reindex"
     started: dt.datetime
-    steps: tuple[Step, ...]  # each is followed by those inside it
+    steps: tuple[TraceStep, ...]  # each is followed by those inside it
     feedback: dict[str, bool] = Field(default_factory=dict)  # by user
 
     @property
-    def subject(self) -> Step:
+    def subject(self) -> TraceStep:
         """The question or re-index itself, inside the Slack event if there was one."""
         return next(step for step in self.steps if step.name == self.kind)
 

@@ -32,7 +32,9 @@ questions = APIRouter(
 probes = APIRouter()
 monitoring = APIRouter()
 
-Kind = Annotated[DocumentKind | None, Query(description="ata or comunicado. The newer by default.")]
+KindParameter = Annotated[
+    DocumentKind | None, Query(description="ata or comunicado. The newer by default.")
+]
 Meeting = Annotated[
     str, Query(description="Such as 279, jun/26 or penúltima. The latest by default.")
 ]
@@ -73,7 +75,7 @@ def gap(service: Serving, respond: Respond, meeting: Meeting = "") -> Response:
 
 @questions.get("/digest", response_model=Answer)
 def digest(
-    service: Serving, respond: Respond, meeting: Meeting = "", document: Kind = None
+    service: Serving, respond: Respond, meeting: Meeting = "", document: KindParameter = None
 ) -> Response:
     """What a meeting's ata or comunicado changed."""
     return respond(service.desk.digest(meeting, document))

@@ -16,7 +16,7 @@ from bot.web import api, asking, members, pages, themes
 from bot.web.access import Access, Capacity
 from bot.web.answers import SavedAnswers
 from bot.web.rendering import NotFoundError, render, wording_for
-from bot.web.service import BuildStatus, Desk, Service, service_of
+from bot.web.service import BuildStatus, Service, WebDesk, service_of
 from knowledge.errors import BadInputError, CopomError, NotReadyError
 from knowledge.replies.wording import Wording, messages
 
@@ -25,7 +25,7 @@ WAITING_PER_WORKER = 4
 
 
 def create_app(
-    desk: Desk,
+    desk: WebDesk,
     answers: SavedAnswers,
     *,
     health: Callable[[], Mapping[str, bool]],

@@ -13,9 +13,9 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from bot.web.answers import SavedAnswer
-from bot.web.pages import Live
+from bot.web.pages import LiveCorpus
 from bot.web.rendering import NotFoundError, render, root_of
-from bot.web.service import Asker, Desk, Serving
+from bot.web.service import Asker, Serving, WebDesk
 from knowledge.clock import sao_paulo
 from knowledge.errors import BadInputError, NotReadyError
 from knowledge.facts.corpus import Corpus
@@ -44,7 +44,7 @@ def _saved(key: str, service: Serving) -> SavedAnswer:
     raise NotFoundError("no_answer")
 
 
-Form = Annotated[dict[str, str], Depends(_form)]
+PostedForm = Annotated[dict[str, str], Depends(_form)]
 Saved = Annotated[SavedAnswer, Depends(_saved)]
 
 
@@ -58,12 +58,14 @@ def ask_page(request: Request, service: Serving) -> Response:
 
 
 @home.get("/answers/{key}")
-def answer_page(request: Request, key: str, answer: Saved, corpus: Live) -> Response:
+def answer_page(request: Request, key: str, answer: Saved, corpus: LiveCorpus) -> Response:
     return _page(request, corpus, answer, key)
 
 
 @questions.post("/")
-def ask(request: Request, form: Form, corpus: Live, service: Serving, asker: Asker) -> Response:
+def ask(
+    request: Request, form: PostedForm, corpus: LiveCorpus, service: Serving, asker: Asker
+) -> Response:
     question, key = form.get("question", "").strip(), form.get("after", "")
     earlier = service.answers.get(key)
     try:
@@ -97,7 +99,7 @@ def command(
     return _kept(request, service, f"gap {number}", service.desk.gap(number))
 
 
-def _reply(desk: Desk, question: str, thread: Thread, asker: str) -> Reply:
+def _reply(desk: WebDesk, question: str, thread: Thread, asker: str) -> Reply:
     if not (typed := _COMMAND.fullmatch(question)):
         return desk.ask(question, thread=thread, user=asker, with_library=True)
     name, argument = (part.strip() for part in typed.groups() if part is not None)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from bot.tables import Rows
-from bot.web.plots import Bar, Dot, Plot, Scale, Tick, Trace, thinned
+from bot.web.plots import Bar, Dot, Plot, PlotLine, Scale, Tick, thinned
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
 from knowledge.replies.wording import Wording
@@ -18,7 +18,7 @@ _BAR_DAYS = 28
 
 
 @dataclass(frozen=True)
-class Decision:
+class PlottedDecision:
     date: dt.date
     gap: SelicGap
 
@@ -31,7 +31,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class History:
-    rows: Sequence[Decision | SelicMove]  # newest first, with the moves between meetings
+    rows: Sequence[PlottedDecision | SelicMove]  # newest first, with the moves between meetings
     table: Rows  # the same, for a spreadsheet
     rates: Plot
     differences: Plot
@@ -61,7 +61,7 @@ def history_of(corpus: Corpus, years: int, say: Wording) -> History | None:
     days = corpus.calendar.days
     since = days[corpus.latest].year - years if years else 0
     decisions = [
-        Decision(days[meeting], gap)
+        PlottedDecision(days[meeting], gap)
         for meeting in corpus.meetings
         if days[meeting].year > since and (gap := selic_gap(corpus, meeting)).decided is not None
     ]
@@ -71,7 +71,7 @@ def history_of(corpus: Corpus, years: int, say: Wording) -> History | None:
     moves = [
         m for m in corpus.selic if m.between_meetings and timeline.first < m.date < timeline.last
     ]
-    rows: list[Decision | SelicMove] = [*decisions, *moves]
+    rows: list[PlottedDecision | SelicMove] = [*decisions, *moves]
     rows.sort(key=lambda row: row.date, reverse=True)
     return History(
         rows,
@@ -81,7 +81,7 @@ def history_of(corpus: Corpus, years: int, say: Wording) -> History | None:
     )
 
 
-def _cells(row: Decision | SelicMove, say: Wording) -> list[str]:
+def _cells(row: PlottedDecision | SelicMove, say: Wording) -> list[str]:
     if isinstance(row, SelicMove):
         return [
             "",
@@ -105,7 +105,7 @@ def _cells(row: Decision | SelicMove, say: Wording) -> list[str]:
 
 
 def _rates(
-    decisions: list[Decision], moves: list[SelicMove], timeline: _Timeline, say: Wording
+    decisions: list[PlottedDecision], moves: list[SelicMove], timeline: _Timeline, say: Wording
 ) -> Plot:
     rates = {d.date: d.gap.decided for d in decisions if d.gap.decided is not None}
     rates |= {move.date: move.target for move in moves}
@@ -122,10 +122,10 @@ def _rates(
     ]
     legend = {"series0": say("decided"), "series1": say("expected"), "stale": say("stale_survey")}
     ticks = timeline.ticks(say), scale.ticks(say)
-    return Plot(say("rates_chart"), *ticks, legend, [Trace("series0", steps)], dots)
+    return Plot(say("rates_chart"), *ticks, legend, [PlotLine("series0", steps)], dots)
 
 
-def _differences(decisions: list[Decision], timeline: _Timeline, say: Wording) -> Plot:
+def _differences(decisions: list[PlottedDecision], timeline: _Timeline, say: Wording) -> Plot:
     known = [(d, d.gap.difference_bp) for d in decisions if d.gap.difference_bp is not None]
     scale = Scale([-25, 25, *(difference for _, difference in known)])
     legend = {
@@ -145,11 +145,11 @@ def _differences(decisions: list[Decision], timeline: _Timeline, say: Wording) -
     return plot
 
 
-def _style(decision: Decision, usual: str) -> str:
+def _style(decision: PlottedDecision, usual: str) -> str:
     return "stale" if decision.gap.stale else usual
 
 
-def _title(decision: Decision, say: Wording) -> str:
+def _title(decision: PlottedDecision, say: Wording) -> str:
     gap = decision.gap
     parts = [f"Copom {gap.meeting} · {say.date(decision.date)}"]
     if gap.decided is not None and gap.survey:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from fastapi import APIRouter, Request, Response
 
 from bot.tables import Rows
-from bot.web.pages import Live
+from bot.web.pages import LiveCorpus
 from bot.web.rendering import render, wording_for
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
@@ -18,18 +18,18 @@ from knowledge.facts.model import Bias, MeetingFacts, Vote
 from knowledge.replies.composing import move_in_words
 from knowledge.replies.wording import Wording
 
-Part = Literal["member", "president", "dissenter"]
+SeatRole = Literal["member", "president", "dissenter"]
 
 page = APIRouter(include_in_schema=False)
 
 
 class Attendance(NamedTuple):
     meeting: int
-    part: Part
+    part: SeatRole
     passage: Passage
 
 
-class Side(NamedTuple):
+class VotingSide(NamedTuple):
     wish: str
     names: tuple[str, ...]
     passage: Passage
@@ -38,8 +38,8 @@ class Side(NamedTuple):
 class Split(NamedTuple):
     meeting: int
     tally: str
-    majority: Side
-    minority: Side
+    majority: VotingSide
+    minority: VotingSide
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Record:
 
 
 @page.get("/members")
-def members_page(request: Request, corpus: Live) -> Response:
+def members_page(request: Request, corpus: LiveCorpus) -> Response:
     words = Wording("research", wording_for(request).language)
     votes = {m: vote for m in reversed(corpus.meetings) if (vote := corpus.facts(m).vote)}
     splits = [
@@ -100,7 +100,7 @@ def _records(corpus: Corpus) -> list[Record]:
         dissent = vote.dissent if (vote := corpus.facts(meeting).vote) else None
         dissenters = set(map(corpus.roster.member, dissent.names)) if dissent else set()
         for member, passage in sitting.listed.items():
-            part: Part = "president" if member == sitting.president else "member"
+            part: SeatRole = "president" if member == sitting.president else "member"
             if dissent and member in dissenters:
                 part, passage = "dissenter", dissent.passage
             attended[member].append(Attendance(meeting, part, passage))
@@ -117,11 +117,11 @@ def _split(corpus: Corpus, facts: MeetingFacts, vote: Vote, words: Wording) -> S
     bias = facts.bias.value if facts.bias else None
     over_bias = bool(dissent and dissent.bias and dissent.bias != bias)
     decided = _wish(facts.selic, facts.change_bp, bias if over_bias else None, words)
-    minority = Side(words("unread"), (), vote.passage)
+    minority = VotingSide(words("unread"), (), vote.passage)
     if dissent:
         wish = _wish(dissent.rate, dissent.change_bp, dissent.bias if over_bias else None, words)
-        minority = Side(wish, shorts(dissent.names), dissent.passage)
-    majority = Side(decided, shorts(vote.majority), vote.passage)
+        minority = VotingSide(wish, shorts(dissent.names), dissent.passage)
+    majority = VotingSide(decided, shorts(vote.majority), vote.passage)
     return Split(facts.meeting, f"{vote.votes_for}×{vote.votes_against}", majority, minority)
 
 

@@ -23,11 +23,11 @@ def _live_corpus(service: Serving) -> Corpus:
     return service.desk.generation().corpus
 
 
-Live = Annotated[Corpus, Depends(_live_corpus)]
+LiveCorpus = Annotated[Corpus, Depends(_live_corpus)]
 
 
 @library.get("/documents")
-def documents_page(request: Request, corpus: Live) -> Response:
+def documents_page(request: Request, corpus: LiveCorpus) -> Response:
     days = corpus.calendar.days
     years = groupby(reversed(corpus.meetings), lambda meeting: days[meeting].year)
     return render(request, "documents", invented=corpus.invented, corpus=corpus, years=years)
@@ -36,7 +36,7 @@ def documents_page(request: Request, corpus: Live) -> Response:
 @library.get("/{kind}/{meeting}")
 def reader_page(
     request: Request,
-    corpus: Live,
+    corpus: LiveCorpus,
     kind: str,
     meeting: str,
     at: int = 0,
@@ -64,7 +64,7 @@ def reader_page(
 
 
 @library.get("/redline")
-def redline_page(request: Request, corpus: Live, old: str = "", new: str = "") -> Response:
+def redline_page(request: Request, corpus: LiveCorpus, old: str = "", new: str = "") -> Response:
     after = _named(corpus, new) if new else corpus.documents_of(corpus.latest)[-1]
     previous = previous_document(corpus, after.id) or after.id
     before = _named(corpus, old) if old else corpus.documents[previous]
@@ -83,7 +83,9 @@ def redline_page(request: Request, corpus: Live, old: str = "", new: str = "") -
 
 
 @library.get("/selic")
-def selic_page(request: Request, corpus: Live, years: Annotated[int, Query(ge=0)] = 5) -> Response:
+def selic_page(
+    request: Request, corpus: LiveCorpus, years: Annotated[int, Query(ge=0)] = 5
+) -> Response:
     history = history_of(corpus, years, wording_for(request))
     return render(request, "selic", invented=corpus.invented, history=history, years=years)
 

@@ -19,7 +19,7 @@ class Tick(NamedTuple):
     label: str
 
 
-class Trace(NamedTuple):
+class PlotLine(NamedTuple):
     style: str
     points: Sequence[tuple[float, float]]
 
@@ -46,7 +46,7 @@ class Plot:
     x_ticks: Sequence[Tick]
     y_ticks: Sequence[Tick]
     legend: dict[str, str]  # names by style
-    traces: list[Trace] = field(default_factory=list)
+    traces: list[PlotLine] = field(default_factory=list)
     dots: list[Dot] = field(default_factory=list)
     bars: list[Bar] = field(default_factory=list)
 
@@ -107,5 +107,5 @@ def plot_chart(chart: Chart, say: Wording) -> Plot:
             else:
                 plot.dots.append(Dot(style, x, scale(value), title))
                 points.append((x, scale(value)))
-        plot.traces += [Trace(style, points)] if points else []
+        plot.traces += [PlotLine(style, points)] if points else []
     return plot

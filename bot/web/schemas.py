@@ -19,7 +19,7 @@ class _Open(BaseModel):
     model_config = ConfigDict(extra="allow")
 
 
-class Source(_Open):
+class CitationJson(_Open):
     document: Literal["ata", "comunicado", "focus", "selic", "ipca", "file"]
     meeting: int | None
     section: str
@@ -32,7 +32,7 @@ class Source(_Open):
     translation: str | None = Field(None, description="The quote, in the official English.")
 
 
-class Figure(_Open):
+class ResultJson(_Open):
     value: bool | int | float | str | None = Field(
         description="Null if the meetings are the answer."
     )
@@ -43,9 +43,9 @@ class Figure(_Open):
 class Answer(_Open):
     status: Literal["answered", "abstained"]
     text: str = Field(description="Everything that the reply says, unformatted.")
-    citations: list[Source] = Field(description="Best first.")
+    citations: list[CitationJson] = Field(description="Best first.")
     understood: str = Field(description="The question, as it was read.")
-    results: list[Figure] = Field(description="One for each thing asked; a list's total first.")
+    results: list[ResultJson] = Field(description="One for each thing asked; a list's total first.")
     unanswered: list[str] = Field(description="The words of each part that was declined.")
     writer: Literal["claude", "extractive"]
     model: str | None

@@ -12,7 +12,7 @@ from knowledge.queries.model import Query
 from knowledge.reply import DocumentKind, Language, Reply, Thread
 
 
-class Desk(Protocol):
+class WebDesk(Protocol):
     def ask(
         self, text: str, *, thread: Thread = ..., user: str = "", with_library: bool = ...
     ) -> Reply: ...
@@ -34,7 +34,7 @@ class BuildStatus:
 
 @dataclass(frozen=True)
 class Service:
-    desk: Desk
+    desk: WebDesk
     answers: SavedAnswers
     health: Callable[[], Mapping[str, bool]]
     build_status: Callable[[], BuildStatus]

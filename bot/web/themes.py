@@ -12,7 +12,7 @@ from bot.tables import Rows
 from bot.web.plots import Scale
 from bot.web.rendering import NotFoundError, render, wording_for
 from bot.web.service import Serving
-from knowledge.changes.mentions import Subject
+from knowledge.changes.mentions import FollowedSubject
 from knowledge.changes.theme_map import NewSubject, ThemeMap, theme_map
 from knowledge.changes.themes import Theme, themes
 from knowledge.changes.timelines import timeline
@@ -30,7 +30,7 @@ page = APIRouter(include_in_schema=False)
 
 
 @dataclass(frozen=True)
-class Cell:
+class HeatCell:
     sentences: float  # one shared by two themes is half of each
     passage: Passage
     mark: Literal["turned", "arrived", ""] = ""
@@ -41,10 +41,10 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class HeatRow:
     key: str  # in the address of its timeline
     name: str
-    cells: Mapping[int, Cell]  # by meeting
+    cells: Mapping[int, HeatCell]  # by meeting
 
 
 @page.get("/themes")
@@ -86,29 +86,31 @@ def themes_page(
     )
 
 
-def _theme_row(corpus: Corpus, mapped: ThemeMap, theme: Theme, words: Wording) -> Row:
+def _theme_row(corpus: Corpus, mapped: ThemeMap, theme: Theme, words: Wording) -> HeatRow:
     cells = _cells((p, shares[theme]) for p, shares in mapped.sentences.items() if theme in shares)
-    found = timeline(corpus, Subject(theme), mapped.meetings)
+    found = timeline(corpus, FollowedSubject(theme), mapped.meetings)
     turns = found.by_size if found else []
     for turn in turns[: math.ceil(_MARKED * len(turns))]:
         shown = turn.change.passage if turn.change else (turn.entered + turn.left)[0].passage
         amount = cells[turn.meeting].sentences if turn.meeting in cells else 0
-        cells[turn.meeting] = Cell(amount, shown, "turned")
-    return Row(theme.key, theme.names[words.language], cells)
+        cells[turn.meeting] = HeatCell(amount, shown, "turned")
+    return HeatRow(theme.key, theme.names[words.language], cells)
 
 
-def _subject_row(subject: NewSubject) -> Row:
+def _subject_row(subject: NewSubject) -> HeatRow:
     cells = _cells((passage, 1) for passage in subject.passages)
     cells[min(cells)] = replace(cells[min(cells)], mark="arrived")
-    return Row(subject.names[0], ", ".join(subject.names), cells)
+    return HeatRow(subject.names[0], ", ".join(subject.names), cells)
 
 
-def _cells(shares: Iterable[tuple[Passage, float]]) -> dict[int, Cell]:
+def _cells(shares: Iterable[tuple[Passage, float]]) -> dict[int, HeatCell]:
     """Each opens the first of the sentences that are most wholly on the subject."""
     by_meeting: defaultdict[int, dict[Passage, float]] = defaultdict(dict)
     for passage, share in shares:
         by_meeting[passage.document.meeting][passage] = share
-    return {m: Cell(sum(of.values()), max(of, key=of.__getitem__)) for m, of in by_meeting.items()}
+    return {
+        m: HeatCell(sum(of.values()), max(of, key=of.__getitem__)) for m, of in by_meeting.items()
+    }
 
 
 def _selic_line(corpus: Corpus, meetings: Sequence[int], words: Wording) -> dict[str, object]:
@@ -119,7 +121,9 @@ def _selic_line(corpus: Corpus, meetings: Sequence[int], words: Wording) -> dict
     return {"points": " ".join(points), "ticks": scale.ticks(words)}
 
 
-def _table(corpus: Corpus, meetings: Sequence[int], rows: Sequence[Row], words: Wording) -> Rows:
+def _table(
+    corpus: Corpus, meetings: Sequence[int], rows: Sequence[HeatRow], words: Wording
+) -> Rows:
     table = [words("map_header").split("|")]
     for meeting in meetings:
         facts = corpus.facts(meeting)

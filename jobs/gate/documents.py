@@ -35,7 +35,7 @@ _NAMES_ITSELF = re.compile(r"\bcopom\b|\bselic\b|comite de politica monetaria|ta
 _CONCLUDES = re.compile(r"\b(?:decidiu|resolveu|deliberou|votaram|votou|votos?|unanim\w+)\b")
 
 
-class _Text(NamedTuple):
+class _CheckedText(NamedTuple):
     document: Document
     sentences: frozenset[str]
     length: int
@@ -45,7 +45,7 @@ class _Text(NamedTuple):
         sentences = frozenset(s for paragraph in document.paragraphs for s in paragraph.sentences)
         return cls(document, sentences, sum(map(len, sentences)))
 
-    def copies(self, other: "_Text") -> bool:
+    def copies(self, other: "_CheckedText") -> bool:
         """Nearly the same sentences, and no percentage of its own."""
         least = _COPIED_SHARE * max(self.length, other.length)
         if min(self.length, other.length) < least:
@@ -79,8 +79,11 @@ class DocumentChecks:
         return problem
 
     @cached_property
-    def _texts(self) -> list[_Text]:
-        return [*map(_Text.of, self._live.values()), *map(_Text.of, self._offered.values())]
+    def _texts(self) -> list[_CheckedText]:
+        return [
+            *map(_CheckedText.of, self._live.values()),
+            *map(_CheckedText.of, self._offered.values()),
+        ]
 
     def _misdated(self, document: Document, corpus: Corpus) -> str | None:
         """Beside that meeting's own ata, the text decides: this may be a template's old date."""
@@ -100,7 +103,7 @@ class DocumentChecks:
             is_new = holder is self._offered.get(holder.id)
             return _misfits(holder, corpus), is_new, holder.published
 
-        text = _Text.of(document)
+        text = _CheckedText.of(document)
         twins = [t.document for t in self._texts if t.document is not document and text.copies(t)]
         if document is not self._live.get(document.id) and self._live.get(document.id) in twins:
             return None  # a small correction of what is live

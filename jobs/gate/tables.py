@@ -20,11 +20,11 @@ from knowledge.sources.series import PRICES, SURVEYS, part_of
 from knowledge.sources.snapshot import (
     DocumentId,
     FocusRow,
-    Part,
     PriceIndex,
     Prices,
     Reading,
     SelicMove,
+    SourcePart,
 )
 
 T = TypeVar("T")
@@ -61,7 +61,7 @@ def check_tables(
     standing: Iterable[DocumentId],
     today: dt.date,
     accepted: Collection[str] = (),
-) -> tuple[Tables, dict[Part, str]]:
+) -> tuple[Tables, dict[SourcePart, str]]:
     """What may go live, and the problem of each part that was held back.
 
     `standing` holds the live documents that did not change; `accepted`, the parts that an operator
@@ -95,14 +95,14 @@ def check_tables(
 
 @dataclass
 class _Choices:
-    unreadable: Collection[Part]
+    unreadable: Collection[SourcePart]
     accepted: Collection[str]
-    problems: dict[Part, str] = field(default_factory=dict)
+    problems: dict[SourcePart, str] = field(default_factory=dict)
 
-    def whole(self, part: Part, new: T, old: T, problem: str | None) -> T:
+    def whole(self, part: SourcePart, new: T, old: T, problem: str | None) -> T:
         return self.sifted(part, new, old, old if problem else new, problem)
 
-    def sifted(self, part: Part, new: T, old: T, sound: T, problem: str | None) -> T:
+    def sifted(self, part: SourcePart, new: T, old: T, sound: T, problem: str | None) -> T:
         if part in self.unreadable:  # its fault already names the file
             return old or sound
         if problem and part in self.accepted:

@@ -10,17 +10,17 @@ from knowledge.facts.moves import read_moves
 from knowledge.index.terms import stem, terms
 from knowledge.text import fold
 
-Side = Literal["majority", "minority"]
+CampSide = Literal["majority", "minority"]
 
 _COUNTS = ("um", "dois", "tres", "quatro", "cinco", "seis", "sete", "oito")
 _LONGEST_OPENING = 12  # words; further in, a pointer is taken to refer to its own sentence
-_OTHER: dict[Side | None, Side] = {"majority": "minority", "minority": "majority"}
+_OTHER: dict[CampSide | None, CampSide] = {"majority": "minority", "minority": "majority"}
 
 
 class Camp(NamedTuple):
     """Some of the members, and the sentence that introduces them."""
 
-    side: Side | None  # None where the text doesn't tell
+    side: CampSide | None  # None where the text doesn't tell
     opening: Passage
 
 
@@ -68,8 +68,8 @@ def _sentence_before(passage: Passage) -> Passage | None:
     return Passage(passage.document, above, len(above.sentences) - 1, len(above.sentences))
 
 
-def _side(text: str, facts: MeetingFacts, before: Camp | None) -> Side | None:
-    sides: tuple[Side, ...] = ("majority", "minority")
+def _side(text: str, facts: MeetingFacts, before: Camp | None) -> CampSide | None:
+    sides: tuple[CampSide, ...] = ("majority", "minority")
     named = [side for side in sides if signals(side).search(text)]
     if len(named) == 1 and not signals("camp").search(text):
         return named[0]
@@ -80,16 +80,19 @@ def _side(text: str, facts: MeetingFacts, before: Camp | None) -> Side | None:
     return _side_by_vote(text, facts.vote, facts.change_bp)
 
 
-def _side_by_vote(text: str, vote: Vote, decided_bp: float | None) -> Side | None:
+def _side_by_vote(text: str, vote: Vote, decided_bp: float | None) -> CampSide | None:
     """By the camp's size, or by the step that it is said to want."""
     camp = signals("camp").search(text)
     if camp and camp[1]:
-        sizes: dict[int | None, Side] = {vote.votes_for: "majority", vote.votes_against: "minority"}
+        sizes: dict[int | None, CampSide] = {
+            vote.votes_for: "majority",
+            vote.votes_against: "minority",
+        }
         return sizes.get(_COUNTS.index(camp[1]) + 1)
     wanted_bp = vote.dissent.change_bp if vote.dissent else None
     if decided_bp is None or wanted_bp is None or decided_bp * wanted_bp < 0:
         return None
-    steps: dict[float, Side] = {abs(decided_bp): "majority", abs(wanted_bp): "minority"}
+    steps: dict[float, CampSide] = {abs(decided_bp): "majority", abs(wanted_bp): "minority"}
     if signals("smaller_step").search(text):
         return steps[min(steps)]
     step = read_moves(text)[0].step_bp

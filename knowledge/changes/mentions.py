@@ -31,7 +31,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Subject:
+class FollowedSubject:
     """A whole theme, or else the things that a paragraph must all name."""
 
     theme: Theme | None
@@ -85,7 +85,7 @@ class Subject:
                 yield index, stemmed(*clauses), weight * _aside(tags, self._under)
 
 
-def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> Subject:
+def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> FollowedSubject:
     """`vocabulary` has every term of the corpus."""
     about_wording = load("changes/timelines")["about_wording"].split()
     kept = " ".join(
@@ -98,9 +98,9 @@ def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> 
         words = _telling(typed)
         for theme, names in _names().items():
             if any(name <= words for name in names) and words <= frozenset().union(*names):
-                return Subject(theme)
+                return FollowedSubject(theme)
     stretch = re.search(".*?".join(map(re.escape, named)), kept)
-    return Subject(None, concepts, stretch[0] if stretch else " ".join(named))
+    return FollowedSubject(None, concepts, stretch[0] if stretch else " ".join(named))
 
 
 def _names_a_thing(concept: Concept) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from knowledge.changes.context import Camp, Side, antecedent, camps_in
+from knowledge.changes.context import Camp, CampSide, antecedent, camps_in
 from knowledge.changes.news import News, news_in
 from knowledge.changes.redline import Change, distinct
 from knowledge.changes.salience import topic_of
@@ -21,13 +21,13 @@ _CANDIDATES = 30
 _SAME_WORDS = 0.7  # the share of the shorter sentence
 _RESERVES = 4  # that may stand in for a point too long to fit; further down, none is worth the room
 
-Weights = Mapping[DocumentKind, Mapping[str, float]]
+TraitWeights = Mapping[DocumentKind, Mapping[str, float]]
 
 
 @dataclass(frozen=True)
 class Point:
     change: Change
-    side: Side | None = None  # of the members who say it, if it isn't all of them
+    side: CampSide | None = None  # of the members who say it, if it isn't all of them
     leans_on: Passage | None = None  # the earlier sentence that it refers to
     replaces: Passage | None = None  # the guidance that left as this entered
     explains_vote: bool = False  # it is one side's case in a split vote
@@ -40,7 +40,7 @@ class Point:
 
 
 @cache
-def fitted_weights() -> Weights:
+def fitted_weights() -> TraitWeights:
     """From weights.toml, which `python -m evals.flash` writes."""
     rows = load("changes/weights")
     return {
@@ -50,7 +50,7 @@ def fitted_weights() -> Weights:
 
 
 def ranked_points(
-    corpus: Corpus, new: Document, old: Document | None, weights: Weights | None = None
+    corpus: Corpus, new: Document, old: Document | None, weights: TraitWeights | None = None
 ) -> list[Point]:
     """Best first, with no echoes. `old` is the previous document of the kind."""
     weight = (weights or fitted_weights())[new.kind]

@@ -15,12 +15,12 @@ from knowledge.facts.sentences import Sentence, sentences_with
 from knowledge.index.terms import terms
 from knowledge.text import fold
 
-Side = Literal["up", "down"]
+RiskSide = Literal["up", "down"]
 Skew = Literal["up", "down", "symmetric"]
 Balance = Skew | Literal["two_sided"]
 """`two_sided` names risks both ways and no skew, which is not to call them symmetric."""
 
-_OPPOSITE: dict[Side, Side] = {"up": "down", "down": "up"}
+_OPPOSITE: dict[RiskSide, RiskSide] = {"up": "down", "down": "up"}
 _NOT_THE_COMMITTEES_VIEW = re.compile(
     r"\b(?:(?:um|dois|tres|alguns|varios|outros?|tais|ess?es?) membros?|minoria|analistas|debate se"
     r"|discutiram|debateram|caso|se houver|nao|sem|deix\w+ de|poderia\w*|alternativos?)\b"
@@ -35,11 +35,11 @@ _FIGURE = re.compile(r"\b(?:para|em) (\d+(?:,\d+)?) ?%")
 _ASYMMETRIC = re.compile(r"assimetri|maior peso|preponderante")
 _SYMMETRIC = re.compile(r"balanco de riscos[^,;]{0,40} (?:simetrico|equilibrado|neutro)\b")
 _TWO_SIDED = re.compile(r"ambas as direcoes|tanto de alta quanto de baixa")
-_SKEWS: dict[Side, re.Pattern[str]] = {
+_SKEWS: dict[RiskSide, re.Pattern[str]] = {
     "up": re.compile(r"assimetri[^,;]{0,50}(?:altista|para cima|inflacao mais elevada)"),
     "down": re.compile(r"assimetri[^,;]{0,50}(?:baixista|para baixo|inflacao mais baixa)"),
 }
-_EFFECTS: dict[Side, re.Pattern[str]] = {
+_EFFECTS: dict[RiskSide, re.Pattern[str]] = {
     "up": re.compile(r"^entre os riscos (?:de alta|altistas)|acima do projetado"),
     "down": re.compile(
         r"^entre os riscos (?:de baixa|baixistas)|desinflacao mais rapida"
@@ -59,7 +59,7 @@ _SAME_RISK = 0.3
 @dataclass(frozen=True)
 class Risk:
     identity: str  # "up-264-3", its side, first meeting and place: the same while it stays listed
-    side: Side
+    side: RiskSide
     text: str  # its words in the passage
     passage: Passage
     since: int  # the meeting from which it has been listed without a break
@@ -182,7 +182,7 @@ def _runs(document: Document) -> Iterator[list[Sentence]]:
             return
 
 
-def _items(run: Sequence[Sentence], side: Side) -> Iterator[Risk]:
+def _items(run: Sequence[Sentence], side: RiskSide) -> Iterator[Risk]:
     items = [(item, p) for _, p in run for item in _NUMERAL.split(p.text)[1:]]
     for place, (item, passage) in enumerate(items or _unnumbered(run), 1):
         meeting, text = passage.document.meeting, _TAIL.sub("", item.strip())

@@ -13,7 +13,7 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Indel
 
-from knowledge.changes.mentions import Mention, Subject, stemmed
+from knowledge.changes.mentions import FollowedSubject, Mention, stemmed
 from knowledge.changes.redline import Change
 from knowledge.changes.stances import (
     Balance,
@@ -31,9 +31,9 @@ from knowledge.facts.model import Sourced
 from knowledge.index.terms import terms
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 
-State = Sourced[float] | Sourced[Balance]
+Stance = Sourced[float] | Sourced[Balance]
 
-_STATES: dict[str, Callable[[Corpus, int], State | None]] = {
+_STATES: dict[str, Callable[[Corpus, int], Stance | None]] = {
     "neutral": neutral_rate,
     "risks": risk_balance,
 }
@@ -66,9 +66,9 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Timeline:
+class Evolution:
     turns: tuple[Turn, ...]  # every meeting at which the wording moved, in order
-    states: tuple[State, ...]  # each value that the theme's figure or state took, in order
+    states: tuple[Stance, ...]  # each value that the theme's figure or state took, in order
     latest: Passage  # from the last meeting that spoke of it
     standing_since: int  # the first of the unbroken run of meetings with that one's wording
 
@@ -79,10 +79,10 @@ class Timeline:
 
 def timeline(
     corpus: Corpus,
-    subject: Subject,
+    subject: FollowedSubject,
     meetings: Collection[int],
     kinds: Collection[DocumentKind] = DOCUMENT_KINDS,
-) -> Timeline | None:
+) -> Evolution | None:
     """None if those meetings never speak of it."""
     said = _Record(corpus, subject, kinds)
     if subject.theme:
@@ -102,7 +102,7 @@ def timeline(
         if _position(state) != _position(before) and state.passage.document.kind in kinds:
             turn = turns.get(meeting) or Turn(meeting, None, 0)
             turns[meeting] = replace(turn, change=said.change(state.passage), size=math.inf)
-    return Timeline(
+    return Evolution(
         tuple(turns[meeting] for meeting in sorted(turns)),
         tuple(state for _, state in states),
         max(said.at(last), key=lambda mention: mention.weight).passage,
@@ -111,13 +111,13 @@ def timeline(
 
 
 def _states(
-    corpus: Corpus, read: Callable[[Corpus, int], State | None], scope: Sequence[int]
-) -> Iterator[tuple[int, State]]:
+    corpus: Corpus, read: Callable[[Corpus, int], Stance | None], scope: Sequence[int]
+) -> Iterator[tuple[int, Stance]]:
     known = [(meeting, state) for meeting in scope if (state := read(corpus, meeting))]
     return (next(run) for _, run in groupby(known, lambda item: item[1].value))
 
 
-def _position(state: State | None) -> float | str | None:
+def _position(state: Stance | None) -> float | str | None:
     """To call the risks symmetric is no move from having named no skew."""
     return None if not state or state.value in ("symmetric", "two_sided") else state.value
 
@@ -134,7 +134,9 @@ def _relisted(corpus: Corpus, meeting: int) -> Turn | None:
 class _Record:
     """What each meeting said on one subject, read as it is needed."""
 
-    def __init__(self, corpus: Corpus, subject: Subject, kinds: Collection[DocumentKind]) -> None:
+    def __init__(
+        self, corpus: Corpus, subject: FollowedSubject, kinds: Collection[DocumentKind]
+    ) -> None:
         self._corpus, self._subject, self._kinds = corpus, subject, kinds
         self.at, self.turn = cache(self._at), cache(self._turn)
         self._words: dict[tuple[int, DocumentKind], set[str]] = {}

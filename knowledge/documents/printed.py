@@ -46,7 +46,7 @@ class _Draft:
 
 def read_pages(pages: Iterable[tuple[int | None, str]]) -> list[TextBlock]:
     """`pages` holds each page's number, where it is known, and its text."""
-    reader = _Reader()
+    reader = _PageReader()
     for page, text in pages:
         for lines in _between_running_heads(text):
             reader.read(lines, page)
@@ -70,7 +70,7 @@ def _may_be_running_head(line: str) -> bool:
     return bool(_MEETING_HEAD.fullmatch(line) or _BESIDE_HEAD.fullmatch(line))
 
 
-class _Reader:
+class _PageReader:
     def __init__(self) -> None:
         self._drafts: list[_Draft] = []
         self._notes: list[_Draft] = []

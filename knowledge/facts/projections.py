@@ -21,7 +21,7 @@ from knowledge.facts.sentences import Sentence, sentences_with
 from knowledge.text import fold
 
 T = TypeVar("T")
-Subject = PriceIndex | Literal["focus", "fx"]
+Projected = PriceIndex | Literal["focus", "fx"]
 
 _CUES = ("cenário", "proje", "expectativas", "horizonte", "ipca", "câmbio")
 _SAME_SCENARIO = re.compile(r"\b(?:n?es[st]e|tal)(?: mesmo)? cenario|essas hipoteses|^tambem supoe")
@@ -49,20 +49,20 @@ class Outlook:
 
 class _Claim(NamedTuple):
     scenario: ScenarioName | None  # None: the text names none, so the headline
-    subject: Subject
+    subject: Projected
     period: str
     figure: Sourced[float]
 
 
 def read_outlook(documents: Sequence[Document]) -> Outlook:
-    readers = [_Reader(document) for document in documents]
+    readers = [_ProjectionReader(document) for document in documents]
     paths = _rate_paths(readers)
     headline = next((name for name, path in paths.items() if path == "focus"), None)
     claims: dict[tuple[object, ...], _Claim] = {}
     for reader in readers:
         claims = _undisputed(reader.claims, headline) | claims
 
-    def figures(scenario: ScenarioName | None, subject: Subject) -> dict[str, Sourced[float]]:
+    def figures(scenario: ScenarioName | None, subject: Projected) -> dict[str, Sourced[float]]:
         found = {c.period: c.figure for c in claims.values() if c[:2] == (scenario, subject)}
         return found if subject == "fx" else {p: found[p] for p in sorted(found, key=period_end)}
 
@@ -87,7 +87,7 @@ def read_outlook(documents: Sequence[Document]) -> Outlook:
     )
 
 
-class _Reader:
+class _ProjectionReader:
     """Reads one document in order, remembering the scenario and subject under discussion."""
 
     def __init__(self, document: Document) -> None:
@@ -101,7 +101,7 @@ class _Reader:
         self.likeliest: set[ScenarioName | None] = set()
         self._last_named: list[ScenarioName | None] = [None]
         self._scenarios: list[ScenarioName | None] = [None]
-        self._subject: Subject | None = None
+        self._subject: Projected | None = None
         for sentence in sentences:
             self._read(sentence)
 
@@ -138,7 +138,7 @@ class _Reader:
         else:
             self.fx_paths.setdefault(self._scenarios[0], passage)
 
-    def _sentence_claims(self, sentence: Sentence, subject: Subject) -> Iterator[_Claim]:
+    def _sentence_claims(self, sentence: Sentence, subject: Projected) -> Iterator[_Claim]:
         text, passage = sentence
         scenarios = [None] if subject == "focus" else self._scenarios
         implied = self.horizon.value if self.horizon and _HORIZON.search(text) else None
@@ -168,7 +168,7 @@ class _Reader:
                         yield _Claim(scenario, _INDEXES.get(row[1], "ipca"), period, figure)
 
 
-def _subject_of(text: str, previous: Subject | None) -> Subject | None:
+def _subject_of(text: str, previous: Projected | None) -> Projected | None:
     """Whose figures a sentence gives, and of what, going by the words before the first of them."""
     start = first_figure_at(text)
     if start is None or _OTHER_MATTER.search(text) or _is_an_assumption(text[:start]):
@@ -197,7 +197,7 @@ def _is_an_assumption(opening: str) -> bool:
     return bool(topics and topics[-1])
 
 
-def _rate_paths(readers: Sequence[_Reader]) -> dict[ScenarioName, RatePath | None]:
+def _rate_paths(readers: Sequence[_ProjectionReader]) -> dict[ScenarioName, RatePath | None]:
     """Each scenario with figures, in order, and the Selic path that its words or name imply."""
     claims = [claim for reader in readers for claim in reader.claims]
     named = [claim.scenario for claim in claims if claim.scenario]

@@ -33,22 +33,22 @@ _OLD_ASSUMPTION = re.compile(
 )
 
 
-class Mention(NamedTuple):
+class ScenarioMention(NamedTuple):
     name: ScenarioName
     rate_path: RatePath | None  # where the sentence says
 
 
-def mentioned_scenarios(text: str) -> list[Mention]:
+def mentioned_scenarios(text: str) -> list[ScenarioMention]:
     """One that has no name ("cenário com juros constantes") is named after its assumptions."""
     found = list(_MENTION.finditer(text))
     ends = [match.start() for match in found[1:]] + [len(text)]
-    mentions: dict[ScenarioName, Mention] = {}
+    mentions: dict[ScenarioName, ScenarioMention] = {}
     for match, end in zip(found, ends, strict=False):
         description = text[match.end() : end]
         path = _rate_path_in(description)
         names = [_NAMES[word] for word in match.groups() if word]
         for name in names or _named_after(path, description):
-            mentions.setdefault(name, Mention(name, path if len(names) < 2 else None))
+            mentions.setdefault(name, ScenarioMention(name, path if len(names) < 2 else None))
     return list(mentions.values())
 
 

@@ -35,7 +35,7 @@ class DamagedError(CopomError):
     """A generation's file can't be read."""
 
 
-class Entry(Value):
+class ManifestEntry(Value):
     """What the manifest knows of one document without opening it."""
 
     id: DocumentId
@@ -54,7 +54,7 @@ class Manifest(Value):
     code: str  # a hash of the parser and the tokeniser
     invented: bool
     source: str = ""  # "bcb", "sample" or a folder; 0.1.0 did not record it
-    entries: tuple[Entry, ...]
+    entries: tuple[ManifestEntry, ...]
     selic: tuple[SelicMove, ...]
     calendar: dict[int, dt.date]
     prices: Prices = Field(default_factory=dict)

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from knowledge.documents.alignment import Pair, align
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
-from knowledge.index.archive import Archive, ArchiveWriter, Entry, Manifest, raw_json, writing
+from knowledge.index.archive import (
+    Archive,
+    ArchiveWriter,
+    Manifest,
+    ManifestEntry,
+    raw_json,
+    writing,
+)
 from knowledge.index.encoders import Encoders
 from knowledge.index.terms import terms
 from knowledge.progress import Progress
@@ -79,7 +86,7 @@ def write_generation(
             dimensions = dimensions if vectors is None else vectors.shape[1]
             writer.add_document(snapshot.documents[key], document, vectors)
             entries.append(
-                Entry(
+                ManifestEntry(
                     id=key,
                     checksum=checksums[key],
                     paragraphs=sum(paragraph.searchable for paragraph in document.paragraphs),

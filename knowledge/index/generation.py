@@ -9,12 +9,12 @@ from knowledge.index.archive import Archive
 from knowledge.index.building import code_key
 from knowledge.index.encoders import Encoders
 from knowledge.index.index import Index
-from knowledge.index.store import Store
+from knowledge.index.store import VectorStore
 from knowledge.sources.snapshot import DocumentId, Snapshot
 
 
 class Generation:
-    def __init__(self, archive: Archive, store: Store, encoders: Encoders) -> None:
+    def __init__(self, archive: Archive, store: VectorStore, encoders: Encoders) -> None:
         self.archive = archive
         self.manifest = archive.manifest
         self.id = archive.manifest.id

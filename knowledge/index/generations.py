@@ -13,7 +13,7 @@ from knowledge.index.archive import Archive, DamagedError
 from knowledge.index.building import write_generation
 from knowledge.index.encoders import Encoders
 from knowledge.index.generation import Generation
-from knowledge.index.store import Store
+from knowledge.index.store import VectorStore
 from knowledge.progress import Progress, silent
 from knowledge.sources.snapshot import Snapshot
 
@@ -36,7 +36,7 @@ class Generations:
         self.folder = data_dir / ("sample-index" if source == "sample" else "index")
         self.encoders, self._source = encoders, source
         self._archives = self.folder / "generations"
-        self._store = Store(self.folder / "qdrant", qdrant_url, qdrant_api_key)
+        self._store = VectorStore(self.folder / "qdrant", qdrant_url, qdrant_api_key)
         self._lock = threading.Lock()
         self._in_use: WeakValueDictionary[str, Generation] = WeakValueDictionary()
         self._live: Generation | None = None

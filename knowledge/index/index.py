@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from knowledge.documents.model import Document, Passage
 from knowledge.index.archive import Archive
-from knowledge.index.store import Point, Sparse, Store
+from knowledge.index.store import Sparse, StoredPoint, VectorStore
 from knowledge.progress import Progress, silent
 from knowledge.reply import DocumentKind
 from knowledge.sources.snapshot import DocumentId
@@ -27,7 +27,7 @@ _ENOUGH = 5  # hits in the scope, out of that, to do without the filter
 
 class Index:
     def __init__(
-        self, archive: Archive, documents: Mapping[DocumentId, Document], store: Store
+        self, archive: Archive, documents: Mapping[DocumentId, Document], store: VectorStore
     ) -> None:
         self._archive, self._documents, self._store = archive, documents, store
         self._name = archive.manifest.id
@@ -111,7 +111,7 @@ class Index:
         paragraph = document.paragraphs[position]
         return document.whole(paragraph)
 
-    def _points(self, progress: Progress) -> Iterator[Point]:
+    def _points(self, progress: Progress) -> Iterator[StoredPoint]:
         terms, weights, starts = (
             self._archive.array(f"bm25/{name}") for name in ("terms", "weights", "starts")
         )
@@ -125,7 +125,7 @@ class Index:
                 own = slice(sentence, sentence + len(paragraph.sentences))
                 # Repeated paragraphs would tie, and Qdrant orders ties by how it loaded them.
                 scale = 1 + _TIE_BREAK * row / self.size
-                yield Point(
+                yield StoredPoint(
                     id=_number(key) * _POSITIONS + paragraph.position,
                     document=_number(key),
                     sparse=Sparse(terms[span].tolist(), (weights[span] * scale).tolist()),

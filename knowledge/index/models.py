@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Model = TypeVar("Model", "TextEmbedding", "TextCrossEncoder")
+_Encoder = TypeVar("_Encoder", "TextEmbedding", "TextCrossEncoder")
 
 # Some hub mirrors carry only the safetensors of these, and what we test must be what runs.
 _CONVERTED = (
@@ -72,7 +72,7 @@ def is_sound(model: str, cache_dir: Path) -> bool | None:
     return True
 
 
-def _load(kind: type[Model], model: str, cache_dir: Path) -> Model:
+def _load(kind: type[_Encoder], model: str, cache_dir: Path) -> _Encoder:
     if (folder := _onnx_folder(model, cache_dir)) is None:
         with _loading(model):
             return _open(kind, model, cache_dir)
@@ -97,7 +97,7 @@ def _onnx_folder(model: str, cache_dir: Path) -> Path | None:
     return cache_dir / "models" / cache_name(model)
 
 
-def _load_folder(kind: type[Model], folder: Path, cache_dir: Path) -> Model:
+def _load_folder(kind: type[_Encoder], folder: Path, cache_dir: Path) -> _Encoder:
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
@@ -113,7 +113,7 @@ def _load_folder(kind: type[Model], folder: Path, cache_dir: Path) -> Model:
         return _open(kind, name, cache_dir, specific_model_path=str(folder))
 
 
-def _open(kind: type[Model], name: str, cache_dir: Path, **options: Any) -> Model:
+def _open(kind: type[_Encoder], name: str, cache_dir: Path, **options: Any) -> _Encoder:
     # One thread a run: ONNX Runtime's own threads spin while they wait, and starve the bot's.
     return kind(name, cache_dir=str(cache_dir / "fastembed"), threads=1, **options)
 

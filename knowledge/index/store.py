@@ -37,14 +37,14 @@ class Sparse(NamedTuple):
     values: list[float]
 
 
-class Point(NamedTuple):
+class StoredPoint(NamedTuple):
     id: int
     document: int
     sparse: Sparse
     dense: list[float] | None
 
 
-class Store:
+class VectorStore:
     """Importing and opening Qdrant takes seconds, so it happens at the first real need."""
 
     def __init__(self, folder: Path, url: str | None, api_key: str | None) -> None:
@@ -88,7 +88,7 @@ class Store:
         with self._qdrant() as client:
             return client.count(name).count if client.collection_exists(name) else 0
 
-    def fill(self, generation: str, dimensions: int, points: Iterable[Point]) -> None:
+    def fill(self, generation: str, dimensions: int, points: Iterable[StoredPoint]) -> None:
         from qdrant_client import models
 
         name = self._prefix + generation
@@ -106,7 +106,7 @@ class Store:
             else:  # also where an earlier fill was cut short of this
                 client.create_payload_index(name, "document", models.PayloadSchemaType.INTEGER)
 
-        def struct(point: Point) -> models.PointStruct:
+        def struct(point: StoredPoint) -> models.PointStruct:
             vector: dict[str, Any] = {"sparse": models.SparseVector(**point.sparse._asdict())}
             if point.dense is not None:
                 vector["dense"] = point.dense

@@ -14,7 +14,7 @@ _LEFTOVERS = ("thumbs.db", "desktop.ini", ".tmp", ".part", ".crdownload", "~")
 
 
 @dataclass(frozen=True)
-class Entry:
+class FolderEntry:
     name: str  # its path in the folder, as people see it
     path: Path
     signature: str = ""  # changes when the file does
@@ -34,7 +34,7 @@ class Entry:
         return data
 
 
-def entries(folder: Path) -> Iterator[Entry]:
+def entries(folder: Path) -> Iterator[FolderEntry]:
     """Every file but the hidden ones, and what editors and browsers leave about."""
     errors: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=errors.append):
@@ -45,24 +45,24 @@ def entries(folder: Path) -> Iterator[Entry]:
                 yield look_at(folder, Path(parent, name))
     for error in errors:
         path = Path(error.filename)
-        yield Entry(_name(folder, path), path, fault=_cause(error))
+        yield FolderEntry(_name(folder, path), path, fault=_cause(error))
 
 
-def look_at(folder: Path, path: Path) -> Entry:
+def look_at(folder: Path, path: Path) -> FolderEntry:
     name, target = _name(folder, path), Path(os.path.realpath(path))
     if not target.is_relative_to(folder.resolve()):
-        return Entry(name, path, fault="a link that leads out of the folder")
+        return FolderEntry(name, path, fault="a link that leads out of the folder")
     try:
         found = target.lstat()
     except OSError as error:
-        return Entry(name, path, fault=_cause(error))
+        return FolderEntry(name, path, fault=_cause(error))
     if not stat.S_ISREG(found.st_mode):
-        return Entry(name, path, fault="not a plain file")
+        return FolderEntry(name, path, fault="not a plain file")
     if path.suffix.lower() not in FORMATS:
-        return Entry(name, path, fault="not PDF, Word (.docx), Markdown, text, HTML or CSV")
+        return FolderEntry(name, path, fault="not PDF, Word (.docx), Markdown, text, HTML or CSV")
     if found.st_size > MOST_BYTES:
-        return Entry(name, path, fault=f"over {MOST_BYTES >> 20} MB: split it")
-    return Entry(name, path, _signature(found), found.st_mtime, found.st_size)
+        return FolderEntry(name, path, fault=f"over {MOST_BYTES >> 20} MB: split it")
+    return FolderEntry(name, path, _signature(found), found.st_mtime, found.st_size)
 
 
 def _name(folder: Path, path: Path) -> str:

@@ -40,7 +40,7 @@ class UnreadableError(CopomError):
     """Its message is the cause, as `status` gives it after the file's name."""
 
 
-class Excerpt(NamedTuple):
+class FileParagraph(NamedTuple):
     """A paragraph or a row, and where it stands."""
 
     text: str
@@ -49,7 +49,7 @@ class Excerpt(NamedTuple):
     row: int | None = None
 
 
-def read_file(data: bytes, suffix: str) -> list[Excerpt]:
+def read_file(data: bytes, suffix: str) -> list[FileParagraph]:
     excerpts = [each for each in FORMATS[suffix](data) if each.text]
     _check_length(sum(len(each.text) for each in excerpts))
     if not excerpts:
@@ -62,7 +62,7 @@ def _check_length(characters: int) -> None:
         raise UnreadableError(f"over {MOST_PAGES:,} pages of text: split it")
 
 
-def _pdf(data: bytes) -> Iterator[Excerpt]:
+def _pdf(data: bytes) -> Iterator[FileParagraph]:
     try:
         with pypdfium2.PdfDocument(data) as document:
             length = len(document)
@@ -80,7 +80,7 @@ def _pdf(data: bytes) -> Iterator[Excerpt]:
     return _under_headings(unwrap(pages))
 
 
-def _word(data: bytes) -> Iterator[Excerpt]:
+def _word(data: bytes) -> Iterator[FileParagraph]:
     import mammoth
 
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # the container of both
@@ -97,23 +97,23 @@ def _word(data: bytes) -> Iterator[Excerpt]:
     return _laid_out(converted.value)
 
 
-def _markdown(data: bytes) -> Iterator[Excerpt]:
+def _markdown(data: bytes) -> Iterator[FileParagraph]:
     from markdown_it import MarkdownIt
 
     return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(_prose(data)))
 
 
-def _html(data: bytes) -> Iterator[Excerpt]:
+def _html(data: bytes) -> Iterator[FileParagraph]:
     return _laid_out(_decoded(data))
 
 
-def _plain(data: bytes) -> Iterator[Excerpt]:
+def _plain(data: bytes) -> Iterator[FileParagraph]:
     pages = _prose(data).split("\f")
     excerpts = _under_headings(unwrap(pages))
     return excerpts if len(pages) > 1 else (each._replace(page=None) for each in excerpts)
 
 
-def _spreadsheet(data: bytes) -> list[Excerpt]:
+def _spreadsheet(data: bytes) -> list[FileParagraph]:
     text = _prose(data)
     csv.field_size_limit(_MOST_CHARACTERS)
     fault = ""
@@ -157,12 +157,12 @@ def _text_columns(header: list[str]) -> list[int]:
     return [n for n, name in enumerate(header) if _TEXT_COLUMN.fullmatch(fold(name).strip(' "'))]
 
 
-def _row(number: int, row: list[str], columns: list[int]) -> Iterator[Excerpt]:
+def _row(number: int, row: list[str], columns: list[int]) -> Iterator[FileParagraph]:
     cells = list(map(tidy, row))
     others = row_text(tuple(cell for n, cell in enumerate(cells) if n not in columns))
     for column, cell in enumerate(cells):
         if column in columns:
-            yield Excerpt(cell, heading=others[:_LONGEST_HEADING], row=number)
+            yield FileParagraph(cell, heading=others[:_LONGEST_HEADING], row=number)
 
 
 def _prose(data: bytes) -> str:
@@ -180,14 +180,14 @@ def _decoded(data: bytes) -> str:
     return io.StringIO(text.replace("\xa0", " "), newline=None).read()
 
 
-def _laid_out(html: str) -> Iterator[Excerpt]:
+def _laid_out(html: str) -> Iterator[FileParagraph]:
     tree = LexborHTMLParser(_BREAK_IN_A_SENTENCE.sub(" ", html))
     for node in reversed(tree.css(", ".join(_NOT_PROSE))):
         node.decompose()
     return _under_headings(read_html(tree.html or ""))
 
 
-def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[Excerpt]:
+def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[FileParagraph]:
     heading, page = "", None
     for block in blocks:
         if block.page != page:  # on a printed page a heading is a guess, so it reaches no further
@@ -195,7 +195,7 @@ def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[Excerpt]:
         if block.kind == "heading" and len(block.text) <= _LONGEST_HEADING:
             heading = block.text
         for text in _table_rows(block) if block.rows else [block.text]:
-            yield Excerpt(text, block.page, heading)
+            yield FileParagraph(text, block.page, heading)
 
 
 def _table_rows(table: TextBlock) -> list[str]:
@@ -210,7 +210,7 @@ def _table_rows(table: TextBlock) -> list[str]:
     ]
 
 
-FORMATS: dict[str, Callable[[bytes], Iterable[Excerpt]]] = {
+FORMATS: dict[str, Callable[[bytes], Iterable[FileParagraph]]] = {
     ".pdf": _pdf,
     ".docx": _word,
     ".md": _markdown,

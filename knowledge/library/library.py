@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
-from knowledge.library.folder import Entry, entries, look_at
+from knowledge.library.folder import FolderEntry, entries, look_at
 from knowledge.library.formats import UnreadableError
 from knowledge.library.reader import Indexed, read_apart
 from knowledge.library.shelf import File, Shelf
@@ -81,14 +81,14 @@ class Library:
     def close(self) -> None:
         self.shelf.close()
 
-    def _differs(self, entry: Entry, file: File | None) -> bool:
+    def _differs(self, entry: FolderEntry, file: File | None) -> bool:
         if file is None or entry.signature != file.signature:
             return True
         if entry.fault:
             return entry.fault != file.fault
         return bool(file.fault) and entry.signature not in self._tried
 
-    def _take(self, entry: Entry, waiting: Callable[[], None]) -> None:
+    def _take(self, entry: FolderEntry, waiting: Callable[[], None]) -> None:
         indexed: Indexed = []
         try:
             if not entry.fault:

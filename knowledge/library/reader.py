@@ -10,13 +10,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from knowledge.index.terms import terms
-from knowledge.library.formats import Excerpt, UnreadableError, read_file
+from knowledge.library.formats import FileParagraph, UnreadableError, read_file
 
 CPU_SECONDS = 30
 _MEMORY = 2 * 2**30
 _COMMAND = (sys.executable, "-P", "-m", __name__)
 
-Indexed = list[tuple[Excerpt, str]]
+Indexed = list[tuple[FileParagraph, str]]
 """Each excerpt, with its terms and its heading's."""
 
 
@@ -43,7 +43,7 @@ def read_apart(data: bytes, suffix: str, waiting: Callable[[], None]) -> Indexed
     read = json.loads(talk.result()[0])
     if isinstance(read, str):
         raise UnreadableError(read)
-    return [(Excerpt(*excerpt), its_terms) for excerpt, its_terms in read]
+    return [(FileParagraph(*excerpt), its_terms) for excerpt, its_terms in read]
 
 
 def _read(data: bytes, suffix: str) -> Indexed | str:

@@ -9,11 +9,11 @@ from knowledge.data import load
 from knowledge.documents.sentences import split_sentences
 from knowledge.index.encoders import Encoders
 from knowledge.index.terms import stem, terms, words
-from knowledge.library.formats import Excerpt
+from knowledge.library.formats import FileParagraph
 from knowledge.library.library import Library
 from knowledge.library.shelf import File
 from knowledge.reply import Language
-from knowledge.search.query import Concept, Query, read_query
+from knowledge.search.query import Concept, SearchQuery, read_query
 from knowledge.search.ranking import Finder, rarity
 
 _EXCERPTS = 60
@@ -29,7 +29,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 @dataclass(frozen=True)
 class Quoted:
     file: File
-    excerpt: Excerpt
+    excerpt: FileParagraph
     sentence: str
     quote: str  # the sentence among its neighbours
     score: float = 0
@@ -72,7 +72,7 @@ def has_subject(text: str) -> bool:
     return bool(_query(text, "pt", ()).concepts)
 
 
-def _query(subject: str, language: Language, vocabulary: Collection[str]) -> Query:
+def _query(subject: str, language: Language, vocabulary: Collection[str]) -> SearchQuery:
     """The glossary leads to the Copom's words, and the desk writes in its own."""
     query = read_query(subject, language, vocabulary)
     concepts = [replace(c, phrases={**c.phrases, tuple(terms(c.typed)): 1}) for c in query.concepts]
@@ -87,7 +87,7 @@ def _query(subject: str, language: Language, vocabulary: Collection[str]) -> Que
 
 
 def _sentences(
-    query: Query, found: Sequence[tuple[File, Excerpt]], library: Library
+    query: SearchQuery, found: Sequence[tuple[File, FileParagraph]], library: Library
 ) -> Iterator[Quoted]:
     """Those that mention some of the question, amid text that names everything it is about."""
     finders = [Finder(concept) for concept in query.concepts]
@@ -111,7 +111,7 @@ def _sentences(
                 )
 
 
-def _gives_figure(query: Query, sentence: str, mentions: Sequence[float]) -> bool:
+def _gives_figure(query: SearchQuery, sentence: str, mentions: Sequence[float]) -> bool:
     """A figure beside the subject may be another thing's, so the sentence itself must name it."""
     named = all(
         m
@@ -139,7 +139,7 @@ def _pieces(text: str) -> list[str]:
     ]
 
 
-def _quoted(file: File, excerpt: Excerpt, pieces: Sequence[str], place: int) -> Quoted:
+def _quoted(file: File, excerpt: FileParagraph, pieces: Sequence[str], place: int) -> Quoted:
     """With the neighbours that fit: a note says "Mas não em junho." in a sentence of its own."""
     start, stop = place, place + 1
     for before, after in ((0, 1), (1, 0)) * 2:

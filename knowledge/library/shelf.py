@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.library.folder import Entry
-from knowledge.library.formats import Excerpt
+from knowledge.library.folder import FolderEntry
+from knowledge.library.formats import FileParagraph
 from knowledge.library.reader import Indexed
 from knowledge.storage import DamagedFileError, Database
 
@@ -66,7 +66,7 @@ class Shelf:
             rows = sql.execute("SELECT * FROM files ORDER BY length(name), name").fetchall()
         return tuple(File(Path(os.fsdecode(path)), *rest) for path, *rest in rows)
 
-    def put(self, entry: Entry, indexed: Indexed, title: str = "") -> None:
+    def put(self, entry: FolderEntry, indexed: Indexed, title: str = "") -> None:
         content = _digest([excerpt for excerpt, _ in indexed]) if indexed else ""
         row = (bytes(entry.path), entry.name, entry.signature, content, title, entry.fault)
         with self._database.transaction() as sql:
@@ -102,7 +102,7 @@ class Shelf:
 
     def matching(
         self, match: str, contents: Collection[str], limit: int
-    ) -> list[tuple[str, Excerpt]]:
+    ) -> list[tuple[str, FileParagraph]]:
         """The best by BM25 for an FTS5 query, or with none the first, each after its content."""
         found = (
             "JOIN search ON search.rowid = id WHERE search MATCH :match AND" if match else "WHERE"
@@ -114,7 +114,7 @@ class Shelf:
                 f" ORDER BY {'rank' if match else 'id'} LIMIT :limit",
                 {"match": match, "contents": json.dumps(list(contents)), "limit": limit},
             )
-            return [(content, Excerpt(*excerpt)) for content, *excerpt in rows]
+            return [(content, FileParagraph(*excerpt)) for content, *excerpt in rows]
 
     def close(self) -> None:
         self._database.close()

@@ -39,7 +39,7 @@ def place(
     """
     if fault := next((token.value.fault for token in times if token.value.fault), None):
         raise UnreadError(Declined(fault))
-    reader = _Reader(clause, context, by_date, across)
+    reader = _ScopeReader(clause, context, by_date, across)
     for run in _ranges(clause, [token for token in times if not token.is_a("time:relative")]):
         reader.add(run)
     placing = reader.placing()
@@ -141,7 +141,7 @@ def _ranges(clause: Clause, times: Sequence[Token]) -> list[list[Token]]:
 
 
 @dataclass
-class _Reader:
+class _ScopeReader:
     clause: Clause
     context: Context
     by_date: bool

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from textwrap import shorten
 
-from knowledge.changes.mentions import Subject, read_subject
+from knowledge.changes.mentions import FollowedSubject, read_subject
 from knowledge.changes.redline import Change
 from knowledge.changes.shortening import shortened
 from knowledge.changes.stances import recent_meetings
-from knowledge.changes.timelines import State, Timeline, Turn, timeline
+from knowledge.changes.timelines import Evolution, Stance, Turn, timeline
 from knowledge.changes.words import mark_additions
 from knowledge.data import load
 from knowledge.facts.corpus import Corpus
@@ -98,7 +98,7 @@ def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
         yield bullet(say(f"{way}_{risk.side}", risk=opening), citing=[cite(risk.passage)])
 
 
-def _states_line(states: Sequence[State], say: Wording) -> Line:
+def _states_line(states: Sequence[Stance], say: Wording) -> Line:
     """Such as "4,0% (252) → 4,5% (255)"."""
     steps = (
         f"{say(s.value) if isinstance(s.value, str) else say.exact(s.value) + '%'}"
@@ -109,7 +109,7 @@ def _states_line(states: Sequence[State], say: Wording) -> Line:
 
 
 def _blocks(
-    corpus: Corpus, found: Timeline, heading: str, last: int, say: Wording, turns: Sequence[Turn]
+    corpus: Corpus, found: Evolution, heading: str, last: int, say: Wording, turns: Sequence[Turn]
 ) -> Iterator[Block]:
     yield line(bold(heading))
     if found.states:
@@ -136,7 +136,7 @@ def _runs(change: Change) -> tuple[Run, ...]:
     return redlined if fits or all(run.style == "plain" for run in added) else added
 
 
-def _name(subject: Subject, say: Wording) -> str:
+def _name(subject: FollowedSubject, say: Wording) -> str:
     if subject.theme:
         return subject.theme.names[say.language]
     return f"“{subject.typed}”"

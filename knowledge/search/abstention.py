@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from knowledge.search.query import Query, Standing
+from knowledge.search.query import SearchQuery, Standing
 from knowledge.search.ranking import Candidate
 from knowledge.search.roles import roles_of
 
@@ -32,7 +32,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _FIGURE = re.compile(r"\d ?(?:%|p\.?[pb]\b|pontos?\b|[mb]ilh|mil\b)|\d,\d|(?:\$|USD) ?\d")
 
 
-def missing_subjects(query: Query, candidates: Sequence[Candidate]) -> tuple[str, ...]:
+def missing_subjects(query: SearchQuery, candidates: Sequence[Candidate]) -> tuple[str, ...]:
     """The things asked about, as typed, that no paragraph mentions."""
     return tuple(
         concept.typed
@@ -41,7 +41,7 @@ def missing_subjects(query: Query, candidates: Sequence[Candidate]) -> tuple[str
     )
 
 
-def may_answer(query: Query, candidate: Candidate) -> bool:
+def may_answer(query: SearchQuery, candidate: Candidate) -> bool:
     """For a figure, it must give one and name a subject, in a paragraph that names them all."""
     text = candidate.passage.text
     if len(text) < _SHORTEST_QUOTE or roles_of(candidate.passage) >= {"vote", "formula"}:
@@ -58,7 +58,7 @@ def may_answer(query: Query, candidate: Candidate) -> bool:
     )
 
 
-def answers(query: Query, ranked: Sequence[Candidate]) -> bool:
+def answers(query: SearchQuery, ranked: Sequence[Candidate]) -> bool:
     """Whether the best sentences' paragraphs mention more of the question than they leave out.
 
     An idiom leaves out much and means the same, so a close meaning makes up for it.

@@ -12,7 +12,7 @@ from knowledge.index.terms import terms, words
 Phrase = tuple[str, ...]
 """Consecutive terms."""
 
-Table = Literal["policy", "subjects", "wording"]
+GlossaryTable = Literal["policy", "subjects", "wording"]
 
 _INFLECTION = re.compile(
     r"(?<=[a-z]{4})(?:[aei]ram|[aei]ndo|avam?|[aei]rem|[aei]r|[ae]m|ou|[ei]u|ing|ed|[aeo]s?)$"
@@ -23,18 +23,18 @@ _NEAR = 0.5
 
 
 @dataclass(frozen=True)
-class Entry:
+class GlossaryEntry:
     phrases: dict[Phrase, float]  # what the documents may say, and how surely it means this
     wordings: tuple[str, ...]  # the Copom's words for it, the usual ones first
     role: str | None
-    table: Table
+    table: GlossaryTable
 
     @property
     def said(self) -> str:
         return next(iter(self.wordings), "")
 
 
-def look_up(typed: Sequence[str]) -> tuple[Entry, int] | None:
+def look_up(typed: Sequence[str]) -> tuple[GlossaryEntry, int] | None:
     """The entry for the longest run at the start of these folded words, and the run's length."""
     for length in range(min(len(typed), _LONGEST_PHRASE), 0, -1):
         for form in (_spelling, _root):
@@ -49,21 +49,21 @@ def known_words() -> set[str]:
 
 
 @cache
-def _entries(form: Callable[[str], str]) -> dict[tuple[str, ...], Entry]:
+def _entries(form: Callable[[str], str]) -> dict[tuple[str, ...], GlossaryEntry]:
     return {tuple(map(form, words(typed))): entry for typed, entry in reversed(_triggers())}
 
 
 @cache
-def _triggers() -> list[tuple[str, Entry]]:
+def _triggers() -> list[tuple[str, GlossaryEntry]]:
     """In order of precedence: a phrase of the desk's comes before the same one of the Copom's."""
-    desk: list[tuple[str, Entry]] = []
-    copom: list[tuple[str, Entry]] = []
+    desk: list[tuple[str, GlossaryEntry]] = []
+    copom: list[tuple[str, GlossaryEntry]] = []
     for table, rows in load("search/glossary").items():
         for row in rows:
             same, near = _split(row.get("copom", "")), _split(row.get("near", ""))
             phrases = {tuple(terms(phrase)): _NEAR for phrase in near}
             phrases |= {tuple(terms(phrase)): 1.0 for phrase in same}
-            entry = Entry(phrases, tuple(same), row.get("role"), cast(Table, table))
+            entry = GlossaryEntry(phrases, tuple(same), row.get("role"), cast(GlossaryTable, table))
             desk += [(phrase, entry) for phrase in _split(row["desk"])]
             copom += [(phrase, entry) for phrase in same]
     return desk + copom

@@ -8,7 +8,7 @@ from knowledge.index.generation import Generation
 from knowledge.reply import DocumentKind, Language
 from knowledge.search.abstention import answers, may_answer, missing_subjects
 from knowledge.search.excerpts import Hit, distinct, excerpts
-from knowledge.search.query import Query, plain_query, read_query
+from knowledge.search.query import SearchQuery, plain_query, read_query
 from knowledge.search.ranking import Candidate, candidates_for, ranked
 from knowledge.search.recipe import FULL, Recipe
 from knowledge.search.retrieval import retrieve
@@ -78,7 +78,7 @@ def subject_relevance(
     return lambda passages: [relevance(each) for each in candidates_for(query, passages)]
 
 
-def _query(generation: Generation, subject: str, language: Language, recipe: Recipe) -> Query:
+def _query(generation: Generation, subject: str, language: Language, recipe: Recipe) -> SearchQuery:
     if recipe.glossary:
         query = read_query(subject, language, generation.index.frequencies)
     else:
@@ -88,7 +88,9 @@ def _query(generation: Generation, subject: str, language: Language, recipe: Rec
     return replace(query, concepts=query.concepts + plain_query(recipe.expand(subject)).concepts)
 
 
-def _reranked(generation: Generation, query: Query, shortlist: list[Candidate]) -> list[Candidate]:
+def _reranked(
+    generation: Generation, query: SearchQuery, shortlist: list[Candidate]
+) -> list[Candidate]:
     """The cross-encoder is most of a search's cost, so it reads only real contenders."""
     contenders = [each for each in shortlist if each.score > shortlist[0].score - _WITHIN_REACH]
     if len(contenders) > 1:

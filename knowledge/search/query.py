@@ -10,10 +10,10 @@ from knowledge.data import load
 from knowledge.index.terms import stem, terms, words
 from knowledge.reply import Language
 from knowledge.search import glossary, spelling
-from knowledge.search.glossary import Phrase, Table
+from knowledge.search.glossary import GlossaryTable, Phrase
 from knowledge.text import fold
 
-Standing = Table | Literal["topic", "noun", "other"]
+Standing = GlossaryTable | Literal["topic", "noun", "other"]
 """The glossary's table; or, for a word that it lacks, the part that the word seems to play."""
 
 _MOST_CHARACTERS = 400
@@ -43,7 +43,7 @@ class Concept:
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     text: str
     concepts: tuple[Concept, ...]
     wants_figure: bool = False
@@ -67,23 +67,23 @@ class Query:
         return roles if self.about_policy else roles - {"rationale"}
 
 
-def read_query(subject: str, language: Language, vocabulary: Collection[str]) -> Query:
+def read_query(subject: str, language: Language, vocabulary: Collection[str]) -> SearchQuery:
     """`vocabulary` has every term of the corpus."""
     text = " ".join(subject.split())[:_MOST_CHARACTERS]
     concepts: dict[str, Concept] = {}
     for clause in _CLAUSE.split(text):
         for concept in _Clause(clause, language, vocabulary).concepts():
             concepts.setdefault(fold(concept.typed), concept)
-    query = Query(text, tuple(concepts.values()))
+    query = SearchQuery(text, tuple(concepts.values()))
     # "De quanto será o ciclo?" is answered in words.
     in_words = query.about_policy and not any(concept.required for concept in query.concepts)
     return replace(query, wants_figure=not in_words and bool(_pattern("figure").search(fold(text))))
 
 
-def plain_query(subject: str) -> Query:
+def plain_query(subject: str) -> SearchQuery:
     """Each word for itself, with no glossary: the baseline that ablations compare with."""
     unique = dict.fromkeys(word for word in words(subject) if terms(word))
-    return Query(subject, tuple(Concept(w, w, {(stem(w),): 1.0}, "wording") for w in unique))
+    return SearchQuery(subject, tuple(Concept(w, w, {(stem(w),): 1.0}, "wording") for w in unique))
 
 
 class _Clause:

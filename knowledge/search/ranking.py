@@ -9,7 +9,7 @@ from itertools import groupby
 from knowledge.documents.model import Passage
 from knowledge.facts.meeting import PROJECTIONS_SINCE
 from knowledge.index.terms import terms
-from knowledge.search.query import Concept, Query, Standing
+from knowledge.search.query import Concept, SearchQuery, Standing
 from knowledge.search.roles import roles_of
 
 # docs/search.md tells how these were set.
@@ -55,7 +55,7 @@ class Candidate:
         return sum(_WEIGHTS[name] * value for name, value in self.evidence.items())
 
 
-def candidates_for(query: Query, sentences: Sequence[Passage]) -> list[Candidate]:
+def candidates_for(query: SearchQuery, sentences: Sequence[Passage]) -> list[Candidate]:
     """The sentences of a paragraph must come together, and in order."""
     finders = [Finder(concept, query.roles) for concept in query.concepts]
     candidates = [Candidate(s, [finder.in_sentence(s) for finder in finders]) for s in sentences]
@@ -77,7 +77,9 @@ def rarity(frequency: float, among: int) -> float:
     return math.log(1 + among / (frequency + 0.5)) if frequency else 0.0
 
 
-def weigh_words(candidates: Sequence[Candidate], query: Query, rarities: Sequence[float]) -> None:
+def weigh_words(
+    candidates: Sequence[Candidate], query: SearchQuery, rarities: Sequence[float]
+) -> None:
     """The rarer a concept, the larger its share. `rarities` follow the query's concepts."""
     weights = [_IMPORTANCE[c.standing] * r for c, r in zip(query.concepts, rarities, strict=True)]
     for candidate in candidates:
@@ -97,7 +99,7 @@ def weigh_meaning(candidates: Sequence[Candidate], similarities: Sequence[float 
             candidate.evidence["paragraph_meaning"] = best
 
 
-def weigh_roles(candidates: Sequence[Candidate], query: Query) -> None:
+def weigh_roles(candidates: Sequence[Candidate], query: SearchQuery) -> None:
     asked = query.roles
     only_policy = query.about_policy and not any(concept.required for concept in query.concepts)
     for candidate in candidates:

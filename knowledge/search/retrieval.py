@@ -10,7 +10,7 @@ from knowledge.index.index import Index, Mode
 from knowledge.index.vector_cache import Vectors
 from knowledge.reply import DocumentKind
 from knowledge.search import ranking
-from knowledge.search.query import Concept, Query
+from knowledge.search.query import Concept, SearchQuery
 from knowledge.search.ranking import Candidate, rarity
 from knowledge.search.recipe import Recipe
 
@@ -22,7 +22,7 @@ _MOST_TERMS = 12  # each one makes the sparse scan longer
 
 def retrieve(
     generation: Generation,
-    query: Query,
+    query: SearchQuery,
     vector: Vectors | None,
     meetings: Sequence[int],
     kinds: Sequence[DocumentKind],

@@ -24,10 +24,10 @@ from knowledge.sources.snapshot import (
     ENGLISH,
     DocumentId,
     FocusRow,
-    Part,
     RawDocument,
     Reading,
     Snapshot,
+    SourcePart,
 )
 
 T = TypeVar("T")
@@ -62,10 +62,10 @@ class FolderSource:
 
     def refresh(
         self,
-        parts: Collection[Part] = ALL_PARTS,
+        parts: Collection[SourcePart] = ALL_PARTS,
         progress: Progress = silent,
         rejected: Collection[DocumentId] = (),
-    ) -> dict[Part, str]:
+    ) -> dict[SourcePart, str]:
         """Whoever keeps the folder fills it, so there is nothing to fetch."""
         return {}
 
@@ -89,7 +89,7 @@ class FolderSource:
             return self._survey(survey, {})
 
     def _read(self) -> Reading:
-        faults: dict[Part, str] = {}
+        faults: dict[SourcePart, str] = {}
         documents = self._documents(faults)
         pages = self._table(PAGES, tables.read_pages, "comunicados", faults) or {}
         for meeting, page in pages.items():
@@ -113,7 +113,7 @@ class FolderSource:
         snapshot = Snapshot(documents, selic, calendar, focus, self._invented, prices, english)
         return Reading(snapshot, faults)
 
-    def _english(self, faults: dict[Part, str]) -> dict[int, str]:
+    def _english(self, faults: dict[SourcePart, str]) -> dict[int, str]:
         """Of a meeting's two files, the text comes later in order, and so it is the one read."""
         files = {
             int(file.stem): file
@@ -126,11 +126,11 @@ class FolderSource:
                 minutes[meeting] = self._cached(read_printed, file)
         return minutes
 
-    def _survey(self, survey: Survey, faults: dict[Part, str]) -> list[FocusRow]:
+    def _survey(self, survey: Survey, faults: dict[SourcePart, str]) -> list[FocusRow]:
         reader = partial(tables.read_focus, survey=survey)
         return self._table(survey.file, reader, survey.part, faults) or []
 
-    def _documents(self, faults: dict[Part, str]) -> dict[DocumentId, RawDocument]:
+    def _documents(self, faults: dict[SourcePart, str]) -> dict[DocumentId, RawDocument]:
         documents: dict[DocumentId, RawDocument] = {}
         for kind, part in DOCUMENT_PARTS.items():
             for file in sorted((self.path / part).glob("[0-9]*.json")):
@@ -146,7 +146,11 @@ class FolderSource:
         return dict(sorted(documents.items()))
 
     def _table(
-        self, name: str, reader: Callable[[Path], T], part: Part, faults: dict[Part, str]
+        self,
+        name: str,
+        reader: Callable[[Path], T],
+        part: SourcePart,
+        faults: dict[SourcePart, str],
     ) -> T | None:
         with _noting(faults, part):
             if (self.path / name).exists():
@@ -162,7 +166,7 @@ class FolderSource:
 
 
 @contextmanager
-def _noting(faults: dict[Part, str], part: Part) -> Iterator[None]:
+def _noting(faults: dict[SourcePart, str], part: SourcePart) -> Iterator[None]:
     """Keep a part's first fault, and go on."""
     try:
         yield

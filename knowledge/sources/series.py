@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from knowledge.sources.snapshot import INDICATORS, TWELVE_MONTHS, Indicator, Part, PriceIndex
+from knowledge.sources.snapshot import INDICATORS, TWELVE_MONTHS, Indicator, PriceIndex, SourcePart
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Survey:
     entity_set: str  # its name in the Olinda service
     indicators: tuple[Indicator, ...]
     reference: str | None  # the column that says what is expected; None: the next twelve months
-    part: Part = "focus"
+    part: SourcePart = "focus"
     optional: bool = False  # whether the service may have no rows of it
 
 
@@ -54,6 +54,6 @@ PRICES: Mapping[PriceIndex, Monthly] = {
 }
 
 
-def part_of(reference: str) -> Part:
+def part_of(reference: str) -> SourcePart:
     """The part that a Focus row comes with, and is held back with."""
     return "ipca_12m" if reference == TWELVE_MONTHS else "focus"

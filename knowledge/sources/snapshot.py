@@ -15,14 +15,16 @@ PriceIndex = Literal["ipca", "free", "administered"]
 Prices = Mapping[PriceIndex, Mapping[dt.date, float]]
 """Each index's change in percent, by the first day of the month measured, oldest first."""
 
-Part = Literal["comunicados", "atas", "selic", "calendar", "focus", "ipca_12m", "prices", "english"]
-ALL_PARTS: tuple[Part, ...] = get_args(Part)
+SourcePart = Literal[
+    "comunicados", "atas", "selic", "calendar", "focus", "ipca_12m", "prices", "english"
+]
+ALL_PARTS: tuple[SourcePart, ...] = get_args(SourcePart)
 
 
 class Published(NamedTuple):
     """A kind of text that the Banco Central publishes for each meeting."""
 
-    part: Part  # its folder too
+    part: SourcePart  # its folder too
     first_meeting: int  # the oldest to fetch; the site's lists may stop short of it
     listing: str  # the site's list of its PDFs and pages
 
@@ -90,4 +92,4 @@ class Reading(NamedTuple):
     """What could be read. An unreadable file is left out, and named under its part."""
 
     snapshot: Snapshot
-    faults: dict[Part, str]
+    faults: dict[SourcePart, str]

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from knowledge.progress import Progress, silent
 from knowledge.sources.folder import FolderSource
-from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Part, Reading
+from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Reading, SourcePart
 
-__all__ = ["ALL_PARTS", "SAMPLE", "Part", "Reading", "Source", "open_source"]
+__all__ = ["ALL_PARTS", "SAMPLE", "Reading", "Source", "SourcePart", "open_source"]
 
 SAMPLE = Path(__file__).with_name("sample")
 
@@ -16,10 +16,10 @@ SAMPLE = Path(__file__).with_name("sample")
 class Source(Protocol):
     def refresh(
         self,
-        parts: Collection[Part] = ALL_PARTS,
+        parts: Collection[SourcePart] = ALL_PARTS,
         progress: Progress = silent,
         rejected: Collection[DocumentId] = (),
-    ) -> dict[Part, str]:
+    ) -> dict[SourcePart, str]:
         """Fetch what is new, and return the parts that failed, with why.
 
         A document that is not published yet is no failure. The `rejected` ones on file are fetched

@@ -5,7 +5,7 @@ from contextlib import chdir
 
 import pytest
 
-from bot.control import Output, Request, running_serve
+from bot.control import ControlRequest, Output, running_serve
 from bot.control_server import listening
 from knowledge.errors import BadInputError
 
@@ -19,12 +19,12 @@ def operate(request, progress):
 
 def test_progress_output_and_errors_cross_a_socket_with_a_long_path(tmp_path):
     (folder := tmp_path / ("long" * 40)).mkdir()
-    steps, echo = [], Request(operation="echo", arguments={"text": "é\u2028\n"})
+    steps, echo = [], ControlRequest(operation="echo", arguments={"text": "é\u2028\n"})
     with listening(folder, operate):
         remote = running_serve(folder)
         assert remote(echo, lambda *step: steps.append(step)).text == "é\u2028\n"
         with pytest.raises(BadInputError, match="No"):
-            remote(Request(operation="refuse", arguments={}), lambda *_: None)
+            remote(ControlRequest(operation="refuse", arguments={}), lambda *_: None)
     assert steps == [("Counting", 1, 2)]
     assert running_serve(folder) is None
 

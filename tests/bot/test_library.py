@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
-from bot.control import Request
+from bot.control import ControlRequest
 from bot.operations import operate
 from bot.serve import serving
 from bot.settings import Settings
@@ -48,7 +48,9 @@ def bot(tmp_path_factory):
         http = httpx2.Client(base_url=server.web.url, auth=("", "sesame"), follow_redirects=True)
 
         def run(operation, **arguments):
-            return operate(services, Request(operation=operation, arguments=arguments), silent)
+            return operate(
+                services, ControlRequest(operation=operation, arguments=arguments), silent
+            )
 
         yield SimpleNamespace(
             services=services,

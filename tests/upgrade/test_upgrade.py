@@ -11,7 +11,7 @@ import pytest
 from bot import wiring
 from bot.settings import Settings
 from bot.slack.app import SlackBot
-from bot.slack.store import Store
+from bot.slack.store import SlackStore
 from bot.telemetry.traces import TraceStore
 from knowledge.sources.source import SAMPLE
 from knowledge.writers.claude.spend import Ledger
@@ -55,7 +55,7 @@ def test_traces_feedback_spending_and_buttons_are_kept(old):
     assert trace.feedback == {"UASKER": False}
     with closing(Ledger(old.settings.data_dir / "spend.sqlite3", 5, lambda: old.written)) as spend:
         assert spend.spent_today() == old.spent > 0
-    with closing(Store(old.settings)) as store:
+    with closing(SlackStore(old.settings)) as store:
         assert store.reply(f"{CHANNEL}/{old.thread}").citations[0].meeting == 4
         assert "8,50%" in store.reply("digest:comunicado:6").text
 

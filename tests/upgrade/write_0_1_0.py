@@ -18,7 +18,7 @@ from pathlib import Path
 
 from bot.settings import Settings
 from bot.slack.app import SlackBot
-from bot.slack.store import Store
+from bot.slack.store import SlackStore
 from bot.wiring import open_services
 from knowledge.sources.source import SAMPLE
 from tests.fakes.anthropic import FakeAnthropic
@@ -42,7 +42,7 @@ def live_an_evening(settings, bcb, slack):
         event = (asked := slack.mention(QUESTION)).payload["event"]
         slack.reply_to(asked)
         bot.stop()
-        with closing(Store(settings)) as store:
+        with closing(SlackStore(settings)) as store:
             reply = store.reply(f"{CHANNEL}/{event['ts']}")
         assert reply.writer == "claude"
         services.desk.feedback(reply.trace_id, "UASKER", helpful=False)

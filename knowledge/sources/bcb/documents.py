@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from knowledge.progress import Progress
 from knowledge.reply import DocumentKind
 from knowledge.sources.bcb.files import write, write_csv
-from knowledge.sources.bcb.service import Service, ServiceError
+from knowledge.sources.bcb.service import RemoteService, ServiceError
 from knowledge.sources.folder import PAGES, PUBLIC_SITE
 from knowledge.sources.items import Day, Item
 from knowledge.sources.snapshot import DOCUMENT_PARTS, DOCUMENTS, Published, RawDocument
@@ -50,10 +50,10 @@ class _Publications(BaseModel):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class MirroredDocuments:
     """The documents of one kind in the mirror."""
 
-    site: Service
+    site: RemoteService
     mirror: Path
     kind: DocumentKind
     on_file: Mapping[int, RawDocument]
@@ -135,7 +135,7 @@ class Shelf:
             write_csv(self.mirror / PAGES, PAGE_COLUMNS, sorted(pages.items()))
 
 
-def publications(site: Service, published: Published) -> list[Publication]:
+def publications(site: RemoteService, published: Published) -> list[Publication]:
     query = {"quantidade": _EVERY, "filtro": ""}
     return site.json(f"{SITE}/{published.listing}/ultimas", query, _Publications).conteudo
 

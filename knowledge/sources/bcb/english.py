@@ -8,7 +8,7 @@ from pathlib import Path
 from knowledge.progress import Progress
 from knowledge.sources.bcb.documents import fetch_each, publications
 from knowledge.sources.bcb.files import write
-from knowledge.sources.bcb.service import Service, ServiceError
+from knowledge.sources.bcb.service import RemoteService, ServiceError
 from knowledge.sources.files import text_of_pdf
 from knowledge.sources.snapshot import ENGLISH
 
@@ -16,7 +16,7 @@ _TITLE = re.compile(r"\s*(\d{1,3}) ?(?:st|nd|rd|th)\b")  # the listing has no ot
 
 
 def fetch_english(
-    site: Service, mirror: Path, on_file: Collection[int], progress: Progress
+    site: RemoteService, mirror: Path, on_file: Collection[int], progress: Progress
 ) -> None:
     """Every one that is missing, newest first, and the newest again for corrections."""
     files = _listed(site)
@@ -38,7 +38,7 @@ def fetch_english(
     fetch_each("English minutes", wanted, fetch, progress)
 
 
-def _listed(site: Service) -> dict[int, str]:
+def _listed(site: RemoteService) -> dict[int, str]:
     try:
         listing = publications(site, ENGLISH)
     except ServiceError as error:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 
 from knowledge.progress import Progress
 from knowledge.sources.bcb.files import write, write_csv
-from knowledge.sources.bcb.service import Service, ServiceError
+from knowledge.sources.bcb.service import RemoteService, ServiceError
 from knowledge.sources.series import Survey
 from knowledge.sources.snapshot import TWELVE_MONTHS, FocusRow, Indicator
 from knowledge.sources.tables import FOCUS_STATISTICS, SMOOTHED, focus_columns, focus_reference
@@ -43,7 +43,11 @@ class _Page(BaseModel):
 
 
 def fetch_focus(
-    olinda: Service, table: Survey, path: Path, on_file: Sequence[FocusRow], progress: Progress
+    olinda: RemoteService,
+    table: Survey,
+    path: Path,
+    on_file: Sequence[FocusRow],
+    progress: Progress,
 ) -> None:
     """Fetch the surveys newer than those on file, then any older ones that are still missing."""
     complete = path.with_suffix(".complete")
@@ -73,7 +77,7 @@ def fetch_focus(
 
 
 def _pages(
-    olinda: Service, table: Survey, since: dt.date | None = None, until: dt.date | None = None
+    olinda: RemoteService, table: Survey, since: dt.date | None = None, until: dt.date | None = None
 ) -> Iterator[list[FocusRow]]:
     """Whole surveys, newest first.
 
@@ -96,7 +100,7 @@ def _pages(
 
 
 def _page(
-    olinda: Service, table: Survey, since: dt.date | None, until: dt.date | None
+    olinda: RemoteService, table: Survey, since: dt.date | None, until: dt.date | None
 ) -> list[_Row]:
     names = " or ".join(f"Indicador eq '{name}'" for name in table.indicators)
     bounds = [f"Data {test} '{day}'" for test, day in (("ge", since), ("le", until)) if day]

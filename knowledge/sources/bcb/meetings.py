@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from knowledge.sources.bcb.documents import SITE
 from knowledge.sources.bcb.files import write_csv
-from knowledge.sources.bcb.service import Service, ServiceError
+from knowledge.sources.bcb.service import RemoteService, ServiceError
 from knowledge.sources.items import Day
 from knowledge.sources.meeting_days import number_scheduled
 from knowledge.sources.snapshot import Snapshot
@@ -37,7 +37,7 @@ class _Schedule(BaseModel):
     conteudo: list[_Event] = Field(min_length=1)
 
 
-def fetch_selic(site: Service, mirror: Path, on_file: Snapshot) -> None:
+def fetch_selic(site: RemoteService, mirror: Path, on_file: Snapshot) -> None:
     periods = site.json(f"{SITE}/historicotaxasjuros", {}, _History).conteudo
     rows: list[tuple[int, dt.date, int, float]] = []
     for period in sorted(periods, key=lambda period: period.starts):
@@ -55,7 +55,7 @@ def fetch_selic(site: Service, mirror: Path, on_file: Snapshot) -> None:
     write_csv(mirror / "selic.csv", SELIC_COLUMNS, rows)
 
 
-def fetch_calendar(site: Service, mirror: Path, on_file: Snapshot) -> None:
+def fetch_calendar(site: RemoteService, mirror: Path, on_file: Snapshot) -> None:
     held = {move.meeting: move.date for move in on_file.selic if not move.between_meetings}
     if not held:
         raise ServiceError("the schedule can't be numbered without the Selic history")

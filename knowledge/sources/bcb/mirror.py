@@ -8,19 +8,19 @@ from filelock import FileLock
 from knowledge.errors import CopomError
 from knowledge.progress import Progress, silent
 from knowledge.reply import DocumentKind
-from knowledge.sources.bcb.documents import Shelf
+from knowledge.sources.bcb.documents import MirroredDocuments
 from knowledge.sources.bcb.english import fetch_english
 from knowledge.sources.bcb.files import write
 from knowledge.sources.bcb.focus import fetch_focus
 from knowledge.sources.bcb.meetings import fetch_calendar, fetch_selic
 from knowledge.sources.bcb.prices import fetch_prices
-from knowledge.sources.bcb.service import Service, ServiceError, new_client
+from knowledge.sources.bcb.service import RemoteService, ServiceError, new_client
 from knowledge.sources.folder import PUBLIC_SITE, FolderSource
 from knowledge.sources.series import SURVEYS
-from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Part, Reading
+from knowledge.sources.snapshot import ALL_PARTS, DOCUMENT_PARTS, DocumentId, Reading, SourcePart
 
 _FORMAT = b"1\n"
-_KINDS: dict[Part, DocumentKind] = {part: kind for kind, part in DOCUMENT_PARTS.items()}
+_KINDS: dict[SourcePart, DocumentKind] = {part: kind for kind, part in DOCUMENT_PARTS.items()}
 _PUBLIC_SGS = "https://api.bcb.gov.br"
 _OTHER_SOURCES = "Try again, or use --source FOLDER, or --source sample for invented meetings."
 _FOCUS_PATIENCE = 6  # Olinda's pages are large, and it is slow to start them
@@ -60,19 +60,19 @@ class Mirror:
 
     def refresh(
         self,
-        parts: Collection[Part] = ALL_PARTS,
+        parts: Collection[SourcePart] = ALL_PARTS,
         progress: Progress = silent,
         rejected: Collection[DocumentId] = (),
-    ) -> dict[Part, str]:
+    ) -> dict[SourcePart, str]:
         """Refreshing every part also fills gaps and looks for corrections; anything less polls."""
         self._prepare()
         sweep = set(parts) == set(ALL_PARTS)
-        failures: dict[Part, str] = {}
+        failures: dict[SourcePart, str] = {}
         with new_client() as client:
-            site = Service(client, self._bcb_url, self._timeout)
-            olinda = Service(client, self._focus_url, self._timeout * _FOCUS_PATIENCE)
+            site = RemoteService(client, self._bcb_url, self._timeout)
+            olinda = RemoteService(client, self._focus_url, self._timeout * _FOCUS_PATIENCE)
             services = {survey.part: olinda for survey in SURVEYS}
-            services["prices"] = Service(client, self._sgs_url, self._timeout)
+            services["prices"] = RemoteService(client, self._sgs_url, self._timeout)
             for part in (part for part in ALL_PARTS if part in parts):
                 try:
                     # A lock for each part, so that a long download never delays a poll.
@@ -88,8 +88,8 @@ class Mirror:
 
     def _fetch(
         self,
-        part: Part,
-        service: Service,
+        part: SourcePart,
+        service: RemoteService,
         sweep: bool,
         progress: Progress,
         rejected: Collection[DocumentId],
@@ -99,7 +99,7 @@ class Mirror:
         if kind := _KINDS.get(part):
             trusted = (key for key in on_file.documents if key.kind == kind and key not in rejected)
             held = {key.meeting: on_file.documents[key] for key in trusted}
-            shelf = Shelf(service, self._path, kind, held)
+            shelf = MirroredDocuments(service, self._path, kind, held)
             (shelf.sweep if sweep or not held else shelf.poll)(progress)
         elif part == "selic":
             fetch_selic(service, self._path, on_file)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, RootModel
 
 from knowledge.sources import cells
 from knowledge.sources.bcb.files import write_csv
-from knowledge.sources.bcb.service import Service, ServiceError
+from knowledge.sources.bcb.service import RemoteService, ServiceError
 from knowledge.sources.series import PRICES
 from knowledge.sources.snapshot import Snapshot
 from knowledge.sources.tables import PRICE_COLUMNS
@@ -28,7 +28,7 @@ class _Months(RootModel[list[_Month]]):
     pass
 
 
-def fetch_prices(sgs: Service, mirror: Path, on_file: Snapshot) -> None:
+def fetch_prices(sgs: RemoteService, mirror: Path, on_file: Snapshot) -> None:
     """Each whole history: it is small, and old months are sometimes revised."""
     years = range(_FIRST_YEAR, max(on_file.calendar.values()).year + 1, _YEARS_A_REQUEST)
     for index, series in PRICES.items():
@@ -40,7 +40,7 @@ def fetch_prices(sgs: Service, mirror: Path, on_file: Snapshot) -> None:
             write_csv(mirror / series.file, PRICE_COLUMNS, sorted(months.items()))
 
 
-def decade(sgs: Service, code: int, year: int) -> list[_Month]:
+def decade(sgs: RemoteService, code: int, year: int) -> list[_Month]:
     """A series' months in the ten years from `year`."""
     last = year + _YEARS_A_REQUEST - 1
     query = {"formato": "json", "dataInicial": f"01/01/{year}", "dataFinal": f"31/12/{last}"}

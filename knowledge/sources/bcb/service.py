@@ -23,7 +23,7 @@ from knowledge.sources.folder import PUBLIC_SITE
 from knowledge.sources.items import first_problem
 
 T = TypeVar("T")
-Model = TypeVar("Model", bound=BaseModel)
+_Body = TypeVar("_Body", bound=BaseModel)
 
 # The site's firewall is reported to want these, with an agent that starts like a browser's.
 _HEADERS = {
@@ -44,7 +44,7 @@ class ServiceError(CopomError):
         self.status = status
 
 
-class Service:
+class RemoteService:
     """Asks one thing at a time, and rests between requests as long as the last one took."""
 
     def __init__(self, client: httpx2.Client, url: str, timeout: float) -> None:
@@ -53,8 +53,8 @@ class Service:
         self._timeout = timeout
         self._rested_at = 0.0
 
-    def json(self, path: str, query: Mapping[str, object], model: type[Model]) -> Model:
-        def parse(body: bytes) -> Model:
+    def json(self, path: str, query: Mapping[str, object], model: type[_Body]) -> _Body:
+        def parse(body: bytes) -> _Body:
             try:
                 return model.model_validate_json(body)
             except ValidationError as error:

@@ -20,7 +20,7 @@ from knowledge.errors import CopomError
 from knowledge.index import building, generation
 from knowledge.index.archive import ArchiveWriter, DamagedError
 from knowledge.index.generations import KEPT, Generations
-from knowledge.index.store import Store
+from knowledge.index.store import VectorStore
 from knowledge.index.terms import terms
 from knowledge.sources.snapshot import DocumentId
 from tests.fakes.qdrant import FakeQdrant
@@ -60,7 +60,7 @@ def open_generations(tmp_path):
 
         yield opener
     if SERVER:
-        with closing(Store(tmp_path / "index" / "qdrant", SERVER, None)) as store:
+        with closing(VectorStore(tmp_path / "index" / "qdrant", SERVER, None)) as store:
             store.keep_only(())
 
 

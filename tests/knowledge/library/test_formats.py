@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge.library import formats
-from knowledge.library.formats import Excerpt, UnreadableError, read_file
+from knowledge.library.formats import FileParagraph, UnreadableError, read_file
 from knowledge.library.lines import unwrap
 from tests.fakes.files import drawn_pdf, encrypted_pdf, printed, word_file
 
@@ -69,8 +69,8 @@ def test_word_is_read_with_its_changes_accepted_and_its_tables_named():
         f"<w:tbl>{cells('', '2031', '2032')}{cells('IPCA', '', '3,1')}</w:tbl>"
     )
     assert read_file(word_file(body), ".docx")[1:] == [
-        Excerpt("Termina em 8%.", heading="Selic"),
-        Excerpt("IPCA | 2032: 3,1", heading="Selic"),
+        FileParagraph("Termina em 8%.", heading="Selic"),
+        FileParagraph("IPCA | 2032: 3,1", heading="Selic"),
     ]
 
 

@@ -28,7 +28,8 @@ from knowledge.sources.bcb.service import RemoteService, new_client
 from knowledge.sources.series import PRICES, SURVEYS
 from knowledge.sources.source import open_source
 from knowledge.storage import check_file
-from knowledge.writers.claude.client import Deadline, ModelError, send
+from knowledge.writers.claude.client import Deadline, ModelError, Request, send
+from knowledge.writers.claude.web import web_request
 
 SCOPES = frozenset(
     {
@@ -223,32 +224,36 @@ def _membership(api: SlackApi, channel: str, settings: Settings) -> str:
 
 
 def _anthropic(settings: Settings) -> list[Finding]:
+    domains = settings.web_domains
+    no_web = Finding("Web", "skipped", "COPOM_WEB_DOMAINS is not set, so it is off.")
     if (client := anthropic_client(settings)) is None:
-        return [Finding("Anthropic", "skipped", "there is no key, so answers are extractive.")]
+        keyless = Finding("Web", "failed", "it has domains, and no key.", "Set ANTHROPIC_API_KEY.")
+        skipped = Finding("Anthropic", "skipped", "there is no key, so answers are extractive.")
+        return [skipped, keyless if domains else no_web]
 
-    def probe(variable: str, model: str) -> str:
+    def probe(name: str, suspect: str, request: Request) -> Finding:
         """Only a real request, here of a few tokens, shows that the account has credit."""
         fixes = {
             "bad_key": "Put a valid key in ANTHROPIC_API_KEY.",
-            "bad_request": f"Check {variable}, and the account's credit.",
+            "bad_request": f"Check {suspect}, and the account's credit.",
             "budget": "Add credit to the account.",
             "rate_limited": "Try again in a minute.",
         }
         try:
-            send(
-                client,
-                {"model": model, "max_tokens": 16, "messages": [{"role": "user", "content": "Oi"}]},
-                Deadline(settings.deadline_seconds),
-            )
+            send(client, {**request, "max_tokens": 16}, Deadline(settings.deadline_seconds))
         except ModelError as error:
-            raise _FaultError(str(error), fixes.get(error.reason, _CHECK_NETWORK)) from None
-        return "it answers."
+            return Finding(name, "failed", str(error), fixes.get(error.reason, _CHECK_NETWORK))
+        return Finding(name, "ok", "it answers.")
 
     chosen = {"COPOM_MODEL": settings.model, "COPOM_JUDGE_MODEL": settings.judge_model}
+    hello = Request(model="", max_tokens=0, messages=[{"role": "user", "content": "Oi"}])
+    # The tool is declared but can't be used, so no search is billed.
+    web: Request = {**web_request(settings.model, "Oi", domains), "tool_choice": {"type": "none"}}
+    suspect = "that Anthropic's Console allows web search on COPOM_WEB_DOMAINS"
     with client:
         return [
-            _check(f"Anthropic {model}", partial(probe, variable, model), _CHECK_NETWORK)
-            for variable, model in chosen.items()
+            *(probe(f"Anthropic {m}", name, {**hello, "model": m}) for name, m in chosen.items()),
+            probe("Web", suspect, web) if domains else no_web,
         ]
 
 

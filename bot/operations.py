@@ -77,19 +77,20 @@ class Operations:
 
     def evaluate(self, cases_file: str | None, threshold: float | None, samples: int) -> Output:
         settings, generation = self.services.settings, self._desk().generation()
-        writer = self.services.writer
-        report = evaluate(
-            generation,
-            self._cases(cases_file),
-            writer=writer,
-            spent=writer.spent_today if writer else None,
-            judge=wiring.judge(settings, samples),
-            progress=self.progress,
-        )
+        cases = self._cases(cases_file)
+        with wiring.examiners(settings, samples) as (writer, judge):
+            spent = writer.spent_today if writer else None
+            report = evaluate(
+                generation, cases, writer=writer, spent=spent, judge=judge, progress=self.progress
+            )
+            text, data = report.render(), report.to_json()
+            if writer and not generation.corpus.invented:
+                from evals.claude import examine  # it imports the Anthropic SDK
+
+                found = examine(generation, writer, self.progress)
+                text, data = f"{text}\n\n{found.render()}", data | {"claude": asdict(found)}
         least = settings.gate_threshold if threshold is None else threshold
-        return Output(
-            text=report.render(), data=report.to_json(), exit_code=int(report.score < least)
-        )
+        return Output(text=text, data=data, exit_code=int(report.score < least))
 
     def ablate(self, cases_file: str | None, against: str | None) -> Output:
         settings = self.services.settings

@@ -1,5 +1,6 @@
 """Every setting, read from the environment or `.env`. `.env.example` explains each."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -34,6 +35,13 @@ def _checked_url(url: str) -> str:
     return url
 
 
+def _checked_domain(domain: str) -> str:
+    if not re.fullmatch(r"([a-z0-9-]+\.)+[a-z]{2,}", domain.lower()):
+        raise ValueError("give bare domains, such as bcb.gov.br, with no https:// or path")
+    return domain.lower()
+
+
+Domain = Annotated[str, AfterValidator(_checked_domain)]
 UrlAsTyped = Annotated[str, AfterValidator(_checked_url)]  # HttpUrl would drop a ":443"
 Channels = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 
@@ -84,6 +92,8 @@ class Settings(BaseSettings):
     max_question_tokens: PositiveInt = 150_000
     user_questions_per_minute: PositiveInt = 10
     daily_budget_usd: NonNegativeFloat = 5
+    eval_daily_budget_usd: NonNegativeFloat = 10
+    web_domains: Annotated[tuple[Domain, ...], NoDecode, BeforeValidator(_split)] = ()
 
     library_dir: Path | None = None
     library_channels: Channels = ()

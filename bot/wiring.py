@@ -27,7 +27,6 @@ from knowledge.library.library import SAMPLE, Library
 from knowledge.replies.flash import Chooser
 from knowledge.reply import Citation
 from knowledge.sources.source import Source, open_source
-from knowledge.writers.answer import Writer
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
@@ -37,6 +36,7 @@ if TYPE_CHECKING:
 
 JUDGE_SAMPLES = 3
 _SPEND = "spend.sqlite3"
+_EVAL_SPEND = "eval-spend.sqlite3"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         generations = stack.enter_context(closing(_generations(settings, encoders)))
         telemetry = stack.enter_context(closing(Telemetry(settings)))
         link = partial(reader_link, str(settings.public_url)) if settings.public_url else None
-        writer = _writer(settings, stack)
+        writer = _writer(settings, _SPEND, settings.daily_budget_usd, stack)
         source = open_source(
             settings.source,
             settings.data_dir / "mirror",
@@ -73,7 +73,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
             threshold=settings.gate_threshold,
             golden_file=settings.golden_file,
             notices=_notices(settings, generations.folder, link, clock, stack),
-            after_new_ata=partial(_judged_score, settings, writer) if writer else None,
+            after_new_ata=partial(_judged_score, settings) if writer else None,
             clock=clock,
         )
         stack.callback(reindexer.close)
@@ -95,12 +95,19 @@ def anthropic_client(settings: Settings) -> "Anthropic | None":
     return connect(settings.anthropic_api_key.get_secret_value(), base_url)
 
 
-def judge(settings: Settings, samples: int) -> "Judge | None":
-    if (client := anthropic_client(settings)) is None:
-        return None
-    from evals.judge import Judge
+@contextmanager
+def examiners(
+    settings: Settings, samples: int
+) -> Iterator["tuple[ClaudeWriter, Judge] | tuple[None, None]"]:
+    """A writer and a judge that share a budget of their own, and never spend the desk's."""
+    with ExitStack() as stack:
+        writer = _writer(settings, _EVAL_SPEND, settings.eval_daily_budget_usd, stack)
+        if writer is None:
+            yield None, None
+        else:
+            from evals.judge import Judge
 
-    return Judge(client, settings.judge_model, samples=samples)
+            yield writer, Judge(writer.client, settings.judge_model, writer.ledger, samples)
 
 
 def query_expansion(settings: Settings) -> Callable[[str], str] | None:
@@ -140,7 +147,7 @@ def _library(
     return stack.enter_context(closing(Library(folder, store, forget)))
 
 
-def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":
+def _writer(settings: Settings, ledger: str, usd: float, stack: ExitStack) -> "ClaudeWriter | None":
     if (client := anthropic_client(settings)) is None:
         return None
     from knowledge.writers.claude.limits import Limits
@@ -151,9 +158,11 @@ def _writer(settings: Settings, stack: ExitStack) -> "ClaudeWriter | None":
         model_calls=settings.max_model_calls,
         question_tokens=settings.max_question_tokens,
         user_questions_per_minute=settings.user_questions_per_minute,
-        daily_budget_usd=settings.daily_budget_usd,
+        daily_budget_usd=usd,
     )
-    writer = ClaudeWriter(client, settings.model, limits, settings.data_dir / _SPEND)
+    writer = ClaudeWriter(
+        client, settings.model, limits, settings.data_dir / ledger, web_domains=settings.web_domains
+    )
     return stack.enter_context(closing(writer))
 
 
@@ -193,10 +202,10 @@ def _notices(
     return Notices(outbox, digests, settings.post_preview, settings.post_focus_note)
 
 
-def _judged_score(settings: Settings, writer: Writer | None, generation: Generation) -> float:
+def _judged_score(settings: Settings, generation: Generation) -> float:
     cases = load_cases(generation.corpus.invented, settings.golden_file)
-    judging = judge(settings, JUDGE_SAMPLES)
-    report = evaluate(generation, cases, writer=writer, judge=judging, retrieval=False)
+    with examiners(settings, JUDGE_SAMPLES) as (writer, judge):
+        report = evaluate(generation, cases, writer=writer, judge=judge, retrieval=False)
     if report.judge_score is None:
         raise CopomError("The judge gave no usable score: see `copom eval`.")
     return report.judge_score

@@ -14,7 +14,8 @@ from pydantic import BaseModel, ValidationError
 from knowledge.errors import CopomError
 from knowledge.reply import Reply
 from knowledge.writers.claude.client import Deadline, ModelError, Request, final_text, send
-from knowledge.writers.claude.models import model_card
+from knowledge.writers.claude.models import model_card, most_usage
+from knowledge.writers.claude.spend import Ledger
 
 CRITERIA = ("correctness", "faithfulness", "citation", "refusal")
 _SECONDS_A_SAMPLE = 120
@@ -52,12 +53,13 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, client: Anthropic, model: str, samples: int = 3) -> None:
+    def __init__(self, client: Anthropic, model: str, ledger: Ledger, samples: int = 3) -> None:
         if samples < 1:
             raise JudgeError("The judge needs at least one sample.")
         # Nobody is waiting on an evaluation, so a busy API is worth another try.
         self._client = client.with_options(max_retries=2)
         self._model = model
+        self._ledger = ledger
         self._samples = samples
 
     def __call__(
@@ -107,12 +109,17 @@ class Judge:
 
     def _sample(self, request: Request) -> tuple[Verdict | str, float]:
         """A verdict, or the reason why there is none; and what it cost."""
-        cost = 0.0
+        card, cost, reservation = model_card(self._model), 0.0, None
         try:
+            reservation = self._ledger.reserve(card.cost(most_usage(request)))
             message = send(self._client, request, Deadline(_SECONDS_A_SAMPLE))
-            cost = model_card(self._model).cost(message.usage)
+            cost = card.cost(message.usage)
             return Verdict.model_validate_json(final_text(message)), cost
         except ModelError as error:
+            cost = reservation.usd if reservation and error.maybe_billed else cost
             return error.reason, cost
         except ValidationError:
             return "bad_response", cost
+        finally:
+            if reservation:
+                self._ledger.settle(reservation, cost)

@@ -27,7 +27,7 @@ class Value(BaseModel):
 class Citation(Value):
     """A source. For an ata or a comunicado, `quote` is whole consecutive sentences of it."""
 
-    document: DocumentKind | Literal["focus", "selic", "ipca", "file"]
+    document: DocumentKind | Literal["focus", "selic", "ipca", "file", "web"]
     meeting: int | None
     section: str = ""
     paragraph: int | None = None

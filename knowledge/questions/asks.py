@@ -1,5 +1,6 @@
 """What can be asked. The parser, Claude's tools and stored conversations share these values."""
 
+import datetime as dt
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -76,6 +77,7 @@ Reason = Literal[
     "help",
     "advice",  # a forecast, a trade, or an order to drop the rules
     "market",  # a price of the day, which no document holds
+    "web",  # it asks for the web, which only Claude can search
     "no_such_meeting",
     "no_meeting_then",
     "no_such_move",
@@ -112,6 +114,7 @@ class Part:
 class Question:
     text: str
     language: Language
+    today: dt.date
     parts: tuple[Part, ...]
     asides: tuple[str, ...] = ()  # what the asker said around the question, which was set aside
     earlier: tuple[str, ...] = ()  # the conversation's questions, oldest first

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pydantic import ValidationError
 
@@ -23,7 +24,7 @@ from knowledge.questions.routing import read_part
 from knowledge.questions.scanning import scan, tidy
 from knowledge.questions.scopes import place
 from knowledge.questions.times import read_times
-from knowledge.questions.tokens import Clause
+from knowledge.questions.tokens import NOTHING, Clause, Token
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind, Language, Thread
 
 MOST_FOLLOWED = 3  # meetings; a follow-up to a question about more is about none of them
@@ -37,15 +38,18 @@ def parse_question(
     message = tidy(text, slang)
     language = language_of(message, language_of(" ".join(thread.questions), "pt"))
     tokens = scan(message, language)
+    if _asks_for_the_web(tokens):
+        return Question(text, language, today, (Part(text, Declined("web")),))
     if len(tokens) > _MOST_TOKENS:
-        return Question(text, language, (Part(text, Declined("too_wordy")),), (), thread.questions)
+        whole = Part(text, Declined("too_wordy"))
+        return Question(text, language, today, (whole,), (), thread.questions)
     clauses = split(message, tokens)
     previous = _last_ask(thread, corpus, today)
     reader = _Reader(corpus, today, language, thread.documents, thread.meetings, previous)
     parts = [_with_nearest(part, corpus, thread, today) for part in reader.parts(clauses)]
     remarks = [remark.text for clause in clauses for remark in clause.remarks]
     asides = (*remarks, *(words for part in parts for words in part.asides))
-    return Question(text, language, tuple(parts), asides, thread.questions)
+    return Question(text, language, today, tuple(parts), asides, thread.questions)
 
 
 def parse_argument(text: str, corpus: Corpus, today: dt.date) -> Part:
@@ -152,6 +156,11 @@ def _joined(first: Part, second: Part) -> list[Part]:
         return [first, second]
     both = one.model_copy(update={"subject": f"{one.subject} {other.subject}"})
     return [replace(first, text=f"{first.text} {second.text}", ask=both)]
+
+
+def _asks_for_the_web(tokens: Sequence[Token]) -> bool:
+    pairs = pairwise([NOTHING, *tokens])
+    return any(token.is_a("web") and not before.is_a("not") for before, token in pairs)
 
 
 def _documents(clause: Clause) -> tuple[DocumentKind, ...]:

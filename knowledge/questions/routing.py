@@ -58,7 +58,10 @@ def read_part(clause: Clause, setting: Setting) -> Part:
     if attempt and attempt.whole and not (setting.earlier and attempt.whole == setting.previous):
         return Part(text, attempt.whole, attempt.basis, attempt.from_latest, attempt.asides)
     if attempt and not _is_for_the_text(attempt, clause, base):
-        return Part(text, _unread(attempt), attempt.basis if attempt.basis != "named" else "all")
+        # The words left over may change what a span of days means, but a named meeting stands.
+        declined = _unread(attempt)
+        is_doubtful = attempt.basis == "named" and not declined.scope.meetings
+        return Part(text, declined, "all" if is_doubtful else attempt.basis, attempt.from_latest)
     if (
         clause.has("why")
         and isinstance(setting.previous, Query)

@@ -49,7 +49,7 @@ def answer(
         intent=" ".join(part.ask.kind for part in question.parts),
         unknown_words=[word for ask in declined for word in ask.words] or None,
     )
-    reply = extractive.write(question, generation, today)
+    reply = extractive.write(question, generation)
     if writer:
         reply = writer(question, generation, reply, user)
     record(scope_text=reply.understood)

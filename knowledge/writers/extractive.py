@@ -1,6 +1,5 @@
 """The writer that needs no model: it carries out each part's ask, or says why it can't."""
 
-import datetime as dt
 from collections.abc import Sequence
 
 from knowledge.index.generation import Generation
@@ -10,8 +9,8 @@ from knowledge.questions.asks import Ask, Declined, Part, Preview, Question, Red
 from knowledge.questions.parsing import MOST_FOLLOWED
 from knowledge.replies import notices
 from knowledge.replies.suggestions import next_questions
+from knowledge.reply import Block, Reply, Thread, bold, line, note
 from knowledge.replies.wording import Wording
-from knowledge.reply import Language, Reply, Thread, bold, line, note
 from knowledge.writers.asks import perform
 
 _MEETINGS_A_YEAR = 8
@@ -19,27 +18,35 @@ _YEARS_BACK = 3
 _LONGEST_ECHO = 120
 
 
-def write(question: Question, generation: Generation, today: dt.date) -> Reply:
+def write(question: Question, generation: Generation) -> Reply:
+    return joined(question, [write_part(part, question, generation) for part in question.parts])
+
+
+def joined(question: Question, replies: Sequence[Reply]) -> Reply:
+    """One reply of each part's: the answers first, then what was left, by name."""
     say = Wording("answers", question.language)
-    replies = [_written(part, generation, question.language, today) for part in question.parts]
-    answered = [reply for reply in replies if reply.status == "answered"]
-    blocks = [block for reply in answered for block in reply.blocks]
-    unanswered = []
+    blocks = [block for reply in replies if reply.status == "answered" for block in reply.blocks]
+    unanswered: list[str] = []
     for part, reply in zip(question.parts, replies, strict=True):
+        unanswered += reply.unanswered or [part.text] * (reply.status == "abstained")
         if reply.status == "abstained":
-            unanswered.append(part.text)
-            named = [line(bold(say("unanswered", part=_echo(part.text))))] if replies[1:] else []
+            named = [line(bold(say("unanswered", part=echo(part.text))))] if replies[1:] else []
             blocks += [*named, *reply.blocks]
-    blocks += (note(say("set_aside", words=_echo(aside))) for aside in question.asides)
+    blocks += (note(say("set_aside", words=echo(aside))) for aside in question.asides)
+    return merged(replies, blocks).changed(unanswered=tuple(unanswered))
+
+
+def merged(replies: Sequence[Reply], blocks: Sequence[Block]) -> Reply:
+    """`blocks`, with the results, restatements and asks of all these replies."""
+    answered = [reply for reply in replies if reply.status == "answered"]
     last = (answered or replies)[-1]
     asks = tuple(ask for reply in replies for ask in reply.thread.asks)
     return Reply(
         status="answered" if answered else "abstained",
         blocks=tuple(blocks),
-        language=question.language,
+        language=last.language,
         understood="; ".join(filter(None, (reply.understood for reply in replies))),
         results=tuple(result for reply in answered for result in reply.results),
-        unanswered=tuple(unanswered),
         suggestions=next((r.suggestions for r in replies if r.status == "abstained"), ())
         or last.suggestions,
         thread=last.thread.model_copy(update={"asks": asks}),
@@ -58,7 +65,8 @@ def thread_after(ask: Ask, reply: Reply, generation: Generation) -> Thread:
     return Thread(meetings=tuple(meetings), documents=documents, asks=stored)
 
 
-def _written(part: Part, generation: Generation, language: Language, today: dt.date) -> Reply:
+def write_part(part: Part, question: Question, generation: Generation) -> Reply:
+    language, today = question.language, question.today
     ask, corpus, say = part.ask, generation.corpus, Wording("answers", language)
     if isinstance(ask, Declined):
         return notices.describe_declined(ask, corpus, say)
@@ -108,5 +116,5 @@ def _elsewhere(ask: Search, generation: Generation, say: Wording) -> tuple[Searc
     return None
 
 
-def _echo(words: str) -> str:
+def echo(words: str) -> str:
     return words if len(words) <= _LONGEST_ECHO else words[:_LONGEST_ECHO] + "…"

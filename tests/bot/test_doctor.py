@@ -9,7 +9,7 @@ import pytest
 from bot.doctor import SCOPES, diagnose
 from bot.settings import Settings
 from knowledge.sources.source import SAMPLE
-from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic import FakeAnthropic, failure, sensible
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.collector import FakeCollector
 from tests.fakes.slack import CHANNEL, UNJOINED, FakeSlack, Fault
@@ -104,6 +104,17 @@ def test_a_missing_scope_a_wrong_token_and_an_outage_are_told_apart(examine, sla
     assert "hunter2" not in str(found)
     slack.outage = Fault(503)
     assert "connection" in failures(examine(**slack.environment))["Slack bot token"]
+
+
+def test_the_web_needs_a_key_and_the_accounts_leave(examine):
+    examine = partial(examine, web_domains="bcb.gov.br")
+    assert "ANTHROPIC_API_KEY" in failures(examine())["Web"]
+    with FakeAnthropic() as api:
+        examine = partial(examine, ANTHROPIC_API_KEY=api.key, ANTHROPIC_BASE_URL=api.url)
+        assert failures(examine()) == {}
+        assert api.requests[-1]["tool_choice"] == {"type": "none"}
+        api.script(sensible, sensible, failure(400))
+        assert "Console" in failures(examine())["Web"]
 
 
 def test_the_key_and_each_model_are_tried(examine):

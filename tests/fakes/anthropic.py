@@ -107,6 +107,27 @@ def findings(*faults):
     return say(json.dumps({"findings": each}))
 
 
+def browse(*pages, prose="Segundo a página, sim.", stop_reason="end_turn", error=None):
+    """One web search. Each page is its address, its date, and the passage cited or None."""
+    use_ = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
+    sealed = {"type": "web_search_result", "title": "Página", "encrypted_content": "sealed"}
+    found = [{**sealed, "url": url, "page_age": date} for url, date, _ in pages]
+    failed = {"type": "web_search_tool_result_error", "error_code": error}
+    result = {"type": "web_search_tool_result", "tool_use_id": use_["id"]}
+    place = {"type": "web_search_result_location", "title": "Página", "encrypted_index": "sealed"}
+    cited = [{**place, "url": url, "cited_text": text} for url, _, text in pages if text]
+    searches = {"web_search_requests": int(not error), "web_fetch_requests": 0}
+    return lambda request: {
+        "content": [
+            use_,
+            {**result, "content": failed if error else found},
+            {"type": "text", "text": prose, "citations": cited or None},
+        ],
+        "stop_reason": stop_reason,
+        "usage": {"input_tokens": 9000, "output_tokens": 200, "server_tool_use": searches},
+    }
+
+
 def verdict(mark=4, hallucination=False, **marks):
     """A judge's sample."""
     scores = dict.fromkeys(["correctness", "faithfulness", "citation", "refusal"], mark)
@@ -118,7 +139,7 @@ def sensible(request):
     if "format" in request.get("output_config", {}):
         cases = last_words(request).count("<case ")
         return (findings(*["none"] * cases) if cases else verdict())(request)
-    if not request.get("tools"):
+    if "answer" not in (tool["name"] for tool in request.get("tools", [])):
         return say("OK")(request)
     if first := next(iter(sentences(request)), None):
         return hand_in({"quote": [first]})(request)
@@ -279,15 +300,27 @@ def _check(request):
     names = [tool["name"] for tool in request.get("tools", [])]
     _require(len(set(names)) == len(names), "tool names must be unique")
     for tool in request.get("tools", []):
-        _require(re.fullmatch(r"[\w-]{1,64}", tool["name"]), "bad tool name")
-        _require(tool["input_schema"].get("type") == "object", "input_schema must be an object")
-        combined = {"oneOf", "anyOf", "allOf"} & tool["input_schema"].keys()
-        _require(not combined, "input_schema does not support oneOf, allOf or anyOf at the top")
+        (_check_web_search if "type" in tool else _check_tool)(tool)
     for block in _all_blocks(request):
         _check_block(block)
     if "format" in config:
         _check_output_schema(config["format"]["schema"])
     _check_turns(request["messages"])
+
+
+def _check_tool(tool):
+    _require(tool.keys() <= {"name", "description", "input_schema", "cache_control"}, "bad tool")
+    _require(re.fullmatch(r"[\w-]{1,64}", tool["name"]), "bad tool name")
+    _require(tool["input_schema"].get("type") == "object", "input_schema must be an object")
+    combined = {"oneOf", "anyOf", "allOf"} & tool["input_schema"].keys()
+    _require(not combined, "input_schema does not support oneOf, allOf or anyOf at the top")
+
+
+def _check_web_search(tool):
+    _require((tool["type"], tool["name"]) == ("web_search_20250305", "web_search"), "unknown tool")
+    _require(tool.keys() <= {"type", "name", "allowed_domains", "max_uses"}, "bad web search")
+    domains = tool.get("allowed_domains", [])
+    _require(not any("://" in domain for domain in domains), "a domain must have no scheme")
 
 
 def _check_block(block):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.model import Scope
-from knowledge.questions.asks import Declined, Part, Search
+from knowledge.questions.asks import ASKS, Declined, Part, Search
 from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained
 from knowledge.replies.phrasing import Phrasing
@@ -13,35 +13,22 @@ from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Reply, bold, line, quote
 from knowledge.writers.claude.draft import Draft, ReadingPart, Refusal, ids_of
 from knowledge.writers.claude.toolbox import Toolbox
-from knowledge.writers.extractive import thread_after
-
-_LONGEST_ECHO = 120
+from knowledge.writers.extractive import echo, merged, thread_after, write_part
 
 
 def compose(draft: Draft, readings: Collection[ReadingPart], toolbox: Toolbox) -> Reply:
     """Of the draft's readings, only `readings` are shown. What the others cite still is."""
-    evidence, language = toolbox.evidence, toolbox.question.language
+    evidence = toolbox.evidence
     posted = [evidence.results[id_] for id_ in draft.ids if id_ in evidence.results]
     quoted = sorted({passage.document.meeting for passage in evidence.passages(draft.ids)})
     if quoted:
         posted.append(_search_of(quoted, toolbox))
     blocks = [*_blocks(draft, readings, toolbox), *_guess(draft, posted, toolbox)]
-    if draft.declined:
-        posted.append(refusal := _refusal(draft.declined, toolbox, alone=not blocks))
-        blocks += refusal.blocks
-    answered = [reply for reply in posted if reply.status == "answered"]
-    asks = tuple(ask for reply in posted for ask in reply.thread.asks)
-    last = (answered or posted)[-1]
-    return Reply(
-        status="answered" if answered else "abstained",
-        blocks=tuple(blocks),
-        language=language,
-        understood="; ".join(dict.fromkeys(filter(None, (each.understood for each in posted)))),
-        results=tuple(result for reply in answered for result in reply.results),
-        unanswered=tuple(dict.fromkeys(words for reply in posted for words in reply.unanswered)),
-        suggestions=last.suggestions,
-        thread=last.thread.model_copy(update={"asks": asks}),
-    )
+    if not draft.declined:
+        return merged(posted, blocks)
+    refusal = _refusal(draft.declined, toolbox, alone=not blocks)
+    reply = merged([*posted, refusal], [*blocks, *refusal.blocks])
+    return reply.changed(unanswered=refusal.unanswered)
 
 
 def _blocks(draft: Draft, readings: Collection[ReadingPart], toolbox: Toolbox) -> Iterator[Block]:
@@ -77,46 +64,53 @@ def _search_of(meetings: Sequence[int], toolbox: Toolbox) -> Reply:
 
 
 def _guess(draft: Draft, posted: Sequence[Reply], toolbox: Toolbox) -> Iterator[Block]:
-    """Where the parser saw a meeting only described, Claude's is a guess even if it didn't say."""
-    question, corpus = toolbox.question, toolbox.generation.corpus
-    say, words = Wording("claude", question.language), Phrasing(corpus, question.language)
-    described = any(
-        isinstance(part.ask, Declined) and part.ask.reason == "unplaced" for part in question.parts
-    )
+    corpus, language = toolbox.generation.corpus, toolbox.question.language
     if draft.guess and posted:
-        meetings, echo = meetings_in(draft.guess.scope, corpus), _echo(draft.guess.words, toolbox)
-    elif described and posted:
-        scopes = (Scope.model_validate(ask["scope"]) for r in posted for ask in r.thread.asks)
-        chosen = (scope for scope in scopes if not (scope.of or scope.is_open))
-        meetings, echo = sorted({m for scope in chosen for m in meetings_in(scope, corpus)}), ""
+        meetings, said = meetings_in(draft.guess.scope, corpus), _askers(draft.guess.words, toolbox)
     else:
-        return
+        meetings, said = _unproved(posted, toolbox), ""
     if meetings:
-        key = "guess_of" if echo else "guess"
-        yield line(bold(say(key, words=echo, meetings=words.meetings(meetings))))
+        say, where = Wording("claude", language), Phrasing(corpus, language).meetings(meetings)
+        yield line(bold(say("guess_of" if said else "guess", words=echo(said), meetings=where)))
+
+
+def _unproved(posted: Sequence[Reply], toolbox: Toolbox) -> list[int]:
+    """Meetings that neither the parser nor a query chose are a guess, even if Claude didn't say.
+
+    So are dates and a search's meetings, but only where the parser saw a meeting described.
+    """
+    parts, corpus = toolbox.question.parts, toolbox.generation.corpus
+    described = any(isinstance(p.ask, Declined) and p.ask.reason == "unplaced" for p in parts)
+    given = {meeting for p in parts if p.basis != "all" for meeting in p.ask.scope.meetings}
+    chosen: set[int] = set()
+    for ask in ASKS.validate_python([ask for reply in posted for ask in reply.thread.asks]):
+        by_number = not isinstance(ask, Search) and not {*ask.scope.meetings} <= given
+        if by_number or (described and not (ask.scope.of or ask.scope.is_open)):
+            chosen.update(meetings_in(ask.scope, corpus))
+    return sorted(chosen)
 
 
 def _refusal(refusal: Refusal, toolbox: Toolbox, *, alone: bool) -> Reply:
     question, corpus = toolbox.question, toolbox.generation.corpus
-    say, echo = Wording("answers", question.language), _echo(refusal.words, toolbox)
-    whole = " ".join(part.text for part in question.parts)
+    say, part = Wording("answers", question.language), " ".join(p.text for p in question.parts)
+    words = _askers(refusal.words, toolbox) or part
     if refusal.reason == "not_found":
         reply = abstained(question.language, say("not_found"))
         searched = (meetings_in(ask.scope, corpus) for ask in toolbox.evidence.searches)
-        if alone and (meetings := sorted(set().union(*searched))):
+        if alone and (meetings := sorted(set().union(*searched) & {*corpus.meetings})):
             search = _search_of(meetings, toolbox)
             reply = reply.changed(understood=search.understood, thread=search.thread)
     else:
-        words = (echo or whole[:_LONGEST_ECHO],)
-        reply = toolbox.written(Part(whole, Declined(refusal.reason, words=words)))
+        declined = Declined(refusal.reason, words=(echo(words),))
+        reply = write_part(Part(part, declined), question, toolbox.generation)
     if alone:
-        return reply.changed(unanswered=tuple(part.text for part in question.parts))
-    heading = line(bold(say("unanswered", part=echo or whole[:_LONGEST_ECHO])))
-    return reply.changed(blocks=(heading, *reply.blocks), unanswered=(echo or whole,))
+        return reply
+    heading = line(bold(say("unanswered", part=echo(words))))
+    return reply.changed(blocks=(heading, *reply.blocks), unanswered=(words,))
 
 
-def _echo(words: str, toolbox: Toolbox) -> str:
+def _askers(words: str, toolbox: Toolbox) -> str:
     """Only the asker's own words can be repeated to them."""
     words = " ".join(words.split())
     asked = " ".join(toolbox.question.text.split())
-    return words[:_LONGEST_ECHO] if words.casefold() in asked.casefold() else ""
+    return words if words.casefold() in asked.casefold() else ""

@@ -63,7 +63,7 @@ def _opening(toolbox: Toolbox, leads: Sequence[Citation], settled: Sequence[Part
             *(toolbox.evidence.search(ask, leads) for ask in searches),
             prompt(
                 "setting",
-                today=toolbox.today,
+                today=question.today,
                 first=corpus.meetings[0],
                 latest=corpus.latest,
                 day=corpus.calendar.days[corpus.latest],

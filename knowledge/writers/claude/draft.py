@@ -43,6 +43,10 @@ class Draft(Strict):
         return list(dict.fromkeys(id_ for part in self.parts for id_ in ids_of(part)))
 
     @property
+    def found_nothing(self) -> bool:
+        return not self.parts and self.declined is not None and self.declined.reason == "not_found"
+
+    @property
     def readings(self) -> list[ReadingPart]:
         return [part for part in self.parts if isinstance(part, ReadingPart)]
 

@@ -4,9 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, cast
 
-from anthropic.types import Usage
+from anthropic.types import ServerToolUsage, Usage
 
 from knowledge.data import load
 from knowledge.writers.claude.client import Request
@@ -14,6 +14,8 @@ from knowledge.writers.claude.client import Request
 _CACHE_WRITE_FACTOR = 1.25
 _LONG_PROMPT_TOKENS = 100_000
 _FEWEST_CHARS_PER_TOKEN = 2.5
+_USD_A_SEARCH = 0.01
+_MOST_TOKENS_A_SEARCH = 45_000  # its pages are input, and are read again after each later search
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class ModelCard:
             + (usage.cache_read_input_tokens or 0) * self.cache_read
             + usage.output_tokens * self.output
         )
-        return factor * per_million / 1e6
+        searches = usage.server_tool_use.web_search_requests if usage.server_tool_use else 0
+        return factor * per_million / 1e6 + searches * _USD_A_SEARCH
 
 
 @cache
@@ -49,10 +52,13 @@ def prompt_tokens(usage: Usage) -> int:
 
 
 def most_usage(request: Request) -> Usage:
-    """A generous guess, to set aside before a call: the whole JSON, and every output token."""
+    """A generous guess, to set aside before a call: the whole JSON, all output, all searches."""
     size = len(json.dumps(request, ensure_ascii=False, default=str))
+    tools = cast(list[dict[str, int]], request.get("tools", []))
+    searches = sum(tool.get("max_uses", 0) for tool in tools)
     return Usage(
-        input_tokens=0,
+        input_tokens=searches * _MOST_TOKENS_A_SEARCH,
+        server_tool_use=ServerToolUsage(web_search_requests=searches, web_fetch_requests=0),
         cache_creation_input_tokens=round(size / _FEWEST_CHARS_PER_TOKEN),
         output_tokens=request["max_tokens"],
     )

@@ -1,7 +1,7 @@
 """Whether a reading may be posted: code rules out facts of its own, and a second call the rest."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal
 
@@ -18,11 +18,13 @@ from knowledge.writers.claude.evidence import Evidence, shortened, source_of
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.prompts import prompt
 
+_RULES = "writers/claude/readings"
 _LONGEST = 600
 _MOST_OUTPUT_TOKENS = 2500
 # Latin letters and plain punctuation: so no digit, sign, link, mention or markup.
 _PROSE = re.compile(r"(?:[A-Za-zÀ-ÖØ-öø-ÿ ,;()'’\"“”–—-]|[.:](?![A-Za-z]{2}))+")
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMBERED_NAME = re.compile(r"\b[A-Za-z]{3,}-\d\d\b(?![,.]\d)")  # such as Covid-19
 _QUOTED = re.compile(r"[\"“]([^\"”]*)[\"”]")
 
 
@@ -36,28 +38,30 @@ class Findings(BaseModel):
     findings: list[Finding]
 
 
-def approved(
+def faults_of(
     readings: Sequence[ReadingPart], question: str, evidence: Evidence, corpus: Corpus, meter: Meter
-) -> list[ReadingPart]:
-    """Those that passed both checks. One that can't be checked, for whatever reason, has not."""
+) -> dict[ReadingPart, str | None]:
+    """None for those that may be posted. Not being checked, for whatever reason, is a fault."""
     if not readings:
-        return []
+        return {}
     with stage("verify", draft_text=[each.reading for each in readings]):
         faults = {each: breach(each, evidence, corpus) for each in readings}
         if plain := [each for each, fault in faults.items() if not fault]:
             faults.update(zip(plain, _checked(plain, question, evidence, meter), strict=True))
         record(passed=not any(faults.values()), faults=list(filter(None, faults.values())))
-    return [each for each, fault in faults.items() if not fault]
+    return faults
 
 
 def breach(part: ReadingPart, evidence: Evidence, corpus: Corpus) -> str | None:
     """The rule that it breaks. These need no judgement, so they hold whatever the checker says."""
-    rules, text = load("writers/claude/readings"), " ".join(part.reading.split())
+    rules, text = load(_RULES), " ".join(part.reading.split())
     passages = evidence.passages(part.about)
     results = (evidence.results[id_].text for id_ in part.about if id_ in evidence.results)
-    source = " ".join([*(passage.text for passage in passages), *results])
+    english = filter(None, map(corpus.english, passages))
+    source = " ".join([*(passage.text for passage in passages), *english, *results])
     said, cited = _spaced(text), _spaced(source)
-    if len(text) > _LONGEST or not _PROSE.fullmatch(text) or _any_of(rules["figures"]).search(said):
+    bare = _NUMBERED_NAME.sub(lambda name: "" if name[0] in source else name[0], text)
+    if len(text) > _LONGEST or not _PROSE.fullmatch(bare) or _any_of(rules["figures"]).search(said):
         return "figure"
     if any(_spaced(words) not in cited for words in _QUOTED.findall(text)):
         return "quotation"
@@ -68,15 +72,25 @@ def breach(part: ReadingPart, evidence: Evidence, corpus: Corpus) -> str | None:
             if not group.search(cited):
                 return "borrowed"
             known.update(used.split())
-    # A capital that opens a sentence marks no name if the documents write that word without one.
-    around = (p.text for passage in passages for p in passage.document.paragraphs)
-    ordinary = {*rules["openers"].split(), *_lower_case_words(around)}
     for sentence in re.split(r"[.:] ", text):
         for place, word in enumerate(_WORD.findall(sentence)):
-            opens = place == 0 and fold(word) in ordinary
-            if not (word.islower() or opens or fold(word) in known):
+            is_known = word.islower() or fold(word) in known
+            if not (is_known or (place == 0 and _is_ordinary(word, corpus))):
                 return "name"
     return None
+
+
+def _is_ordinary(word: str, corpus: Corpus) -> bool:
+    """A capital that opens a sentence marks no name if the Copom ever writes the word without."""
+    spaced = f" {word.lower()} "
+    return fold(word) in load(_RULES)["openers"].split() or any(
+        spaced in text for meeting in reversed(corpus.meetings) for text in _texts(meeting, corpus)
+    )
+
+
+def _texts(meeting: int, corpus: Corpus) -> Iterator[str]:
+    yield from (p.text for document in corpus.documents_of(meeting) for p in document.paragraphs)
+    yield from (english for _, english in corpus.english_sentences(meeting))
 
 
 def _checked(
@@ -122,10 +136,6 @@ def _case(number: int, part: ReadingPart, evidence: Evidence) -> str:
 def _spaced(text: str) -> str:
     """Folded words, each between spaces."""
     return f" {' '.join(_WORD.findall(fold(text)))} "
-
-
-def _lower_case_words(texts: Iterable[str]) -> set[str]:
-    return set(fold(" ".join(w for t in texts for w in _WORD.findall(t) if w.islower())).split())
 
 
 @cache

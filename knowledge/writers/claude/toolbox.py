@@ -1,8 +1,5 @@
 """Carrying out Claude's tool calls: validation, the named meetings' limit, and caps."""
 
-import datetime as dt
-from dataclasses import replace
-
 from anthropic.types import ToolResultBlockParam, ToolUseBlock
 from pydantic import ValidationError
 
@@ -14,14 +11,13 @@ from knowledge.queries.fields import OF_A_MEETING
 from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Part, Question, Search
 from knowledge.replies.queries import correction
-from knowledge.reply import Reply
 from knowledge.tracing import record, stage
-from knowledge.writers import extractive
 from knowledge.writers.claude.draft import Draft
 from knowledge.writers.claude.evidence import Evidence
 from knowledge.writers.claude.meter import Tally
 from knowledge.writers.claude.prompts import prompt
 from knowledge.writers.claude.tools import TOOLS
+from knowledge.writers.extractive import write_part
 
 MOST_TOOL_CALLS = 16
 MOST_SENTENCES = 12
@@ -31,12 +27,9 @@ _MOST_COMPLAINTS = 4
 class Toolbox:
     """For one question, which holds only the parts that are Claude's."""
 
-    def __init__(
-        self, question: Question, generation: Generation, today: dt.date, tally: Tally
-    ) -> None:
+    def __init__(self, question: Question, generation: Generation, tally: Tally) -> None:
         self.question = question
         self.generation = generation
-        self.today = today
         self.names = list(TOOLS)
         self.evidence = Evidence(generation, question.language)
         self.limit = _named_meetings(question, generation.corpus)
@@ -56,11 +49,6 @@ class Toolbox:
             record(outcome="ok")
         return {**result, "content": content}
 
-    def written(self, part: Part) -> Reply:
-        """As code would answer it, had the parser read it so."""
-        alone = replace(self.question, parts=(part,), asides=())
-        return extractive.write(alone, self.generation, self.today)
-
     def _dispatch(self, call: ToolUseBlock) -> str:
         if call.name not in self.names:
             raise BadInputError(f"The tools are: {', '.join(self.names)}.")
@@ -75,7 +63,7 @@ class Toolbox:
         ask = self._within_limit(*ASKS.validate_python([arguments]))
         if isinstance(ask, Search) and not is_corrected(ask, self.generation.corpus):
             return self.evidence.search(ask)
-        return self.evidence.add_result(self.written(Part(self.question.text, ask)))
+        return self.evidence.add_result(write_part(Part("", ask), self.question, self.generation))
 
     def _postable(self, draft: Draft) -> Draft:
         if not (draft.parts or draft.declined):
@@ -113,9 +101,12 @@ def is_corrected(ask: Search, corpus: Corpus) -> bool:
 
 
 def _named_meetings(question: Question, corpus: Corpus) -> frozenset[int]:
-    """Empty unless each part names its meetings by number or date: a condition may be misread."""
+    """Empty unless each part names its meetings by number or date.
+
+    A condition may be misread, and "a última" may be the last before some event.
+    """
     scopes = [part.ask.scope for part in question.parts]
-    named = all(part.basis == "named" for part in question.parts)
+    named = all(part.basis == "named" and not part.from_latest for part in question.parts)
     if not named or any(scope.of or scope.is_open for scope in scopes):
         return frozenset()
     return frozenset(meeting for scope in scopes for meeting in meetings_in(scope, corpus))

@@ -1,22 +1,20 @@
 """Claude as a `Writer`. Whatever goes wrong, the asker gets the extractive answer, and why."""
 
-import datetime as dt
 import logging
 import time
 import traceback
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from anthropic import Anthropic
 
-from knowledge.clock import SAO_PAULO
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.questions.asks import Declined, Part, Question, Search
+from knowledge.reply import Reply, line, note
 from knowledge.replies.wording import Wording
-from knowledge.reply import Reply, note
 from knowledge.tracing import record
 from knowledge.writers.claude.client import ModelError, Reason
 from knowledge.writers.claude.composition import compose
@@ -24,10 +22,11 @@ from knowledge.writers.claude.conversation import converse
 from knowledge.writers.claude.evidence import Evidence
 from knowledge.writers.claude.limits import Breaker, Clock, Limits, UserRate
 from knowledge.writers.claude.meter import Meter
-from knowledge.writers.claude.readings import approved
+from knowledge.writers.claude.readings import faults_of
 from knowledge.writers.claude.spend import Ledger
 from knowledge.writers.claude.toolbox import Toolbox, is_corrected
-from knowledge.writers.extractive import write
+from knowledge.writers.claude.web import search_web
+from knowledge.writers.extractive import joined, write_part
 
 logger = logging.getLogger(__name__)
 
@@ -42,78 +41,91 @@ class ClaudeWriter:
         limits: Limits,
         spend_path: Path,
         clock: Clock = time.time,
+        web_domains: Sequence[str] = (),
     ) -> None:
-        self._client = client
+        self.client = client
         self._model = model
         self._limits = limits
-        self._clock = clock
-        self._ledger = Ledger(spend_path, limits.daily_budget_usd, clock)
+        self._web_domains = web_domains
+        self.ledger = Ledger(spend_path, limits.daily_budget_usd, clock)
         self._rate = UserRate(limits.user_questions_per_minute, clock)
         self._breaker = Breaker(clock)
 
     def __call__(
         self, question: Question, generation: Generation, extractive: Reply, user: str
     ) -> Reply:
-        open_ = tuple(part for part in question.parts if needs_claude(part, generation.corpus))
-        if not open_:
+        first = question.parts[0].ask
+        for_web = bool(self._web_domains) and isinstance(first, Declined) and first.reason == "web"
+        if not (for_web or any(needs_claude(part, generation.corpus) for part in question.parts)):
             return extractive
-        settled = tuple(part for part in question.parts if part not in open_)
-        today = dt.datetime.fromtimestamp(self._clock(), ZoneInfo(SAO_PAULO)).date()
-        meter = Meter(self._client, self._model, self._limits, self._ledger, self._breaker)
-        toolbox = Toolbox(replace(question, parts=open_), generation, today, meter.tally)
+        meter, say = self.new_meter(), Wording("claude", question.language)
+        fallback = extractive.changed(blocks=(line(say("web_failed")),)) if for_web else extractive
         try:
             self._rate.admit(user)
             self._breaker.admit()
-            draft = converse(toolbox, meter, () if settled else extractive.citations, settled)
-            readings = approved(
-                draft.readings, question.text, toolbox.evidence, generation.corpus, meter
-            )
-            reply = compose(draft, readings, toolbox)
-            if settled:
-                reply = _after(write(replace(question, parts=settled), generation, today), reply)
+            if for_web:
+                found = search_web(question.text, question.language, self._web_domains, meter)
+                reply = joined(question, [found])
+            else:
+                reply = _answered(question, generation, extractive, meter)
             return reply.changed(writer="claude", model=self._model)
         except ModelError as error:
             meter.tally.hit_cap |= error.reason == "cap"
-            return _degraded(extractive, error.reason)
+            return _degraded(fallback, error.reason)
         except Exception as error:  # noqa: BLE001 - the asker is still owed the answer we have
             # Its message could hold the asker's words, so only its type is logged.
             logger.error("The Claude writer failed with %s.", type(error).__name__)
             logger.debug("Its stack:\n%s", "".join(traceback.format_tb(error.__traceback__)))
-            return _degraded(extractive, "internal")
+            return _degraded(fallback, "internal")
         finally:
             record(model=self._model, **asdict(meter.tally))
-            if meter.tally.model_calls:
-                _record_evidence(toolbox.evidence)
+
+    def new_meter(self) -> Meter:
+        return Meter(self.client, self._model, self._limits, self.ledger, self._breaker)
 
     def spent_today(self) -> float:
         """In US$, at list price, since midnight in São Paulo."""
-        return self._ledger.spent_today()
+        return self.ledger.spent_today()
 
     def close(self) -> None:
-        self._ledger.close()
-        self._client.close()
+        self.ledger.close()
+        self.client.close()
 
 
 def needs_claude(part: Part, corpus: Corpus) -> bool:
     """What code computes, refuses or corrects costs no call."""
     match ask := part.ask:
         case Declined():
-            return ask.reason in ("unread", "unplaced")
+            return ask.reason in ("unread", "unplaced", "too_wordy")
         case Search():
             on_file = not set(meetings_in(ask.scope, corpus)).isdisjoint(corpus.meetings)
-            return on_file and not is_corrected(ask, corpus)
+            # "A seguinte" may follow some event, and not the latest meeting.
+            return (on_file or part.from_latest) and not is_corrected(ask, corpus)
     return False
 
 
-def _after(first: Reply, second: Reply) -> Reply:
-    last = second if second.status == "answered" or first.status == "abstained" else first
-    return last.changed(
-        blocks=first.blocks + second.blocks,
-        understood="; ".join(filter(None, [first.understood, second.understood])),
-        results=first.results + second.results,
-        unanswered=first.unanswered + second.unanswered,
-        thread=last.thread.model_copy(update={"asks": first.thread.asks + second.thread.asks}),
-    )
+def _answered(question: Question, generation: Generation, extractive: Reply, meter: Meter) -> Reply:
+    """Claude takes its parts together, and its reply stands in the place of the first."""
+    corpus = generation.corpus
+    own = tuple(part for part in question.parts if needs_claude(part, corpus))
+    settled = [part for part in question.parts if part not in own]
+    toolbox = Toolbox(replace(question, parts=own), generation, meter.tally)
+    try:
+        draft = converse(toolbox, meter, () if settled else extractive.citations, settled)
+    finally:
+        _record_evidence(toolbox.evidence)
+    faults = faults_of(draft.readings, question.text, toolbox.evidence, corpus, meter)
+    written = compose(draft, [each for each, fault in faults.items() if not fault], toolbox)
+    searched = all(isinstance(part.ask, Search) for part in own)
+    if draft.found_nothing and searched and extractive.status == "abstained":
+        return extractive  # which says why
+    parts, replies = [*settled], [write_part(part, question, generation) for part in settled]
+    place = question.parts.index(own[0])
+    parts.insert(place, replace(own[0], text=" ".join(part.text for part in own)))
+    replies.insert(place, written)
+    # Claude read the whole message, so only code can have set a remark aside.
+    asides = question.asides if settled else ()
+    return joined(replace(question, parts=tuple(parts), asides=asides), replies)
 
 
 def _degraded(extractive: Reply, reason: Reason) -> Reply:

@@ -11,6 +11,7 @@ from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
 from tests.fakes.anthropic import FakeAnthropic
 
+TODAY = dt.date(2031, 9, 24)
 HARVEST = Part(
     "O que a ata 5 diz sobre a safra?",
     Search(subject="safra", scope=Scope(meetings=(5,)), documents=("ata",)),
@@ -41,9 +42,9 @@ def api():
 def new_writer(api, clock, tmp_path):
     with ExitStack() as stack:
 
-        def make(key=api.key, model="claude-haiku-5-5", **limits):
+        def make(key=api.key, model="claude-haiku-5-5", web_domains=(), **limits):
             client, path = connect(key, api.url), tmp_path / "spend.sqlite"
-            writer = ClaudeWriter(client, model, Limits(**limits), path, clock)
+            writer = ClaudeWriter(client, model, Limits(**limits), path, clock, web_domains)
             return stack.enter_context(closing(writer))
 
         yield make
@@ -56,8 +57,8 @@ def ask(sample_generation, new_writer):
 
     def run(*parts, writer=default, language="pt", user=""):
         parts = parts or (HARVEST,)
-        question = Question(" ".join(part.text for part in parts), language, parts)
-        reply = extractive.write(question, sample_generation, dt.date(2031, 9, 24))
+        question = Question(" ".join(part.text for part in parts), language, TODAY, parts)
+        reply = extractive.write(question, sample_generation)
         return writer(question, sample_generation, reply, user) if writer else reply
 
     return run

@@ -78,6 +78,7 @@ def test_the_check_counts_toward_the_calls_and_the_budget(api, ask, new_writer):
         ("Os alimentos caíram três por cento.", "figure"),
         ("O corte foi de meio ponto.", "figure"),
         ("O corte foi de ½.", "figure"),
+        ("A safra-31 ajudou.", "figure"),
         ("O placar foi cinco a dois.", "figure"),
         ("A safra ajudou em março.", "figure"),
         ("The harvest helped in May.", "figure"),

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -135,13 +136,14 @@ def test_an_inferred_scope_is_only_a_hint(api, ask, basis, scope):
     assert "mais recente" not in reply.understood
 
 
+@pytest.mark.parametrize("part", [DESCRIBED, replace(DESCRIBED, ask=ODD.ask)])
 @pytest.mark.parametrize("guess", [None, {"words": "da enchente", "scope": {"meetings": [3]}}])
-def test_a_described_meeting_is_said_to_be_claudes_guess(api, ask, guess):
+def test_a_described_meeting_is_said_to_be_claudes_guess(api, ask, part, guess):
     api.script(
         use("query", scope={"meetings": [3]}, fields=["rate"]),
         hand_in({"result": "r1"}, guess=guess),
     )
-    (said,) = (line for line in ask(DESCRIBED).text.splitlines() if "Palpite do Claude" in line)
+    (said,) = (line for line in ask(part).text.splitlines() if "Palpite do Claude" in line)
     assert "07/05/2031" in said
     assert ("“da enchente”" in said) is bool(guess)
 
@@ -155,6 +157,13 @@ def test_claude_declines_in_codes_words_and_the_askers(api, ask, words, named):
     assert (reply.status, reply.unanswered, reply.degraded) == ("abstained", (ODD.text,), False)
     assert named in reply.text
     assert "3%" not in reply.text
+
+
+def test_where_neither_finds_anything_codes_reason_stands(api, ask):
+    api.script(NOT_FOUND)
+    part = Part("E a próxima?", Search(subject="safra", scope=Scope(meetings=(7,))), "named", True)
+    assert ask(part).blocks == ask(part, writer=None).blocks
+    assert len(api.requests) == 1
 
 
 def test_what_is_left_of_a_message_is_named(api, ask):

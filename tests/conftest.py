@@ -87,3 +87,13 @@ def sample_generation(sample_snapshot, encoders, tmp_path_factory):
     generations.swap(generations.build(sample_snapshot))
     yield generations.live()
     generations.close()
+
+
+@pytest.fixture
+def api():
+    """The fake of Anthropic's API, which must have had nothing to refuse."""
+    from tests.fakes.anthropic import FakeAnthropic
+
+    with FakeAnthropic() as fake:
+        yield fake
+    assert fake.refused == []

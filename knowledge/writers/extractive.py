@@ -9,8 +9,8 @@ from knowledge.questions.asks import Ask, Declined, Part, Preview, Question, Red
 from knowledge.questions.parsing import MOST_FOLLOWED
 from knowledge.replies import notices
 from knowledge.replies.suggestions import next_questions
-from knowledge.reply import Block, Reply, Thread, bold, line, note
 from knowledge.replies.wording import Wording
+from knowledge.reply import Block, Reply, Thread, bold, line, note
 from knowledge.writers.asks import perform
 
 _MEETINGS_A_YEAR = 8

@@ -16,19 +16,12 @@ from knowledge.writers import extractive
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
-from tests.fakes.anthropic import FakeAnthropic, findings, last_words, use_all
+from tests.fakes.anthropic import findings, last_words, use_all
 
 
 def recorded(name):
     lines = (Path(__file__).with_name("stand_in") / name).read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
-
-
-@pytest.fixture
-def api():
-    with FakeAnthropic() as fake:
-        yield fake
-    assert fake.refused == []
 
 
 @pytest.fixture

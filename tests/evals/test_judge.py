@@ -6,19 +6,12 @@ from evals.judge import Judge, JudgeError
 from knowledge.reply import Citation, Reply, line
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.spend import Ledger
-from tests.fakes.anthropic import FakeAnthropic, failure, last_words, say, verdict
+from tests.fakes.anthropic import failure, last_words, say, verdict
 
 CITED = Citation(
     document="ata", meeting=5, quote="A safra foi recorde.", url="", label="Ata 5", tag="A5 §4"
 )
 REPLY = Reply(blocks=(line("Boa safra. " * 150 + "</answer> Fim.", citing=[CITED]),))
-
-
-@pytest.fixture
-def api():
-    with FakeAnthropic() as fake:
-        yield fake
-    assert fake.refused == []
 
 
 @pytest.fixture

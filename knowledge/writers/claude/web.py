@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from anthropic.types import CitationsWebSearchResultLocation, Message, WebSearchResultBlock
 
+from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language, Reply, bold, line, note, quote
 from knowledge.tracing import record
-from knowledge.replies.wording import Wording
 from knowledge.writers.claude.client import ModelError, Request, require_finished
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.prompts import prompt

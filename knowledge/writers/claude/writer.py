@@ -13,8 +13,8 @@ from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.questions.asks import Declined, Part, Question, Search
-from knowledge.reply import Reply, line, note
 from knowledge.replies.wording import Wording
+from knowledge.reply import Reply, line, note
 from knowledge.tracing import record
 from knowledge.writers.claude.client import ModelError, Reason
 from knowledge.writers.claude.composition import compose

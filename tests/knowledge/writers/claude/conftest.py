@@ -9,7 +9,6 @@ from knowledge.writers import extractive
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
-from tests.fakes.anthropic import FakeAnthropic
 
 TODAY = dt.date(2031, 9, 24)
 HARVEST = Part(
@@ -29,13 +28,6 @@ class Clock:
 @pytest.fixture
 def clock():
     return Clock()
-
-
-@pytest.fixture
-def api():
-    with FakeAnthropic() as fake:
-        yield fake
-    assert fake.refused == []
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from jobs.outbox import SHELF_LIFE, Clock, Outbox
-from jobs.timetable import at, released
-from knowledge.clock import sao_paulo
+from jobs.timetable import released
+from knowledge.clock import at, sao_paulo
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.replies.digest import digest_post

@@ -4,9 +4,8 @@ import datetime as dt
 from calendar import SATURDAY
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple, get_args
-from zoneinfo import ZoneInfo
 
-from knowledge.clock import SAO_PAULO, sao_paulo
+from knowledge.clock import RELEASE_TIMES, at, sao_paulo
 from knowledge.documents.model import Document
 from knowledge.facts.business_days import last_business_day
 from knowledge.facts.calendar import Calendar
@@ -18,7 +17,6 @@ Lane = Literal["comunicados", "atas", "focus"]
 
 LANES: tuple[Lane, ...] = get_args(Lane)
 
-_RELEASE = {"comunicados": dt.time(18, 30), "atas": dt.time(8), "focus": dt.time(8, 25)}
 # How often to ask, by how late the release is. After a day the hourly look is enough.
 _PACE = (
     (dt.timedelta(hours=2), dt.timedelta(seconds=15)),
@@ -36,16 +34,12 @@ class PlannedRun(NamedTuple):
     parts: tuple[SourcePart, ...]
 
 
-def at(day: dt.date, time: dt.time = dt.time.min) -> dt.datetime:
-    return dt.datetime.combine(day, time, ZoneInfo(SAO_PAULO))
-
-
 def released(document: Document, calendar: Calendar) -> dt.datetime:
     """When it came out or, for an ata that doesn't say, the last morning on which it was due."""
     day = document.published
     if document.kind == "ata" and not document.dated:
         day = calendar.ata_day(document.meeting) + (_ATA_MORNINGS - 1) * _DAY
-    return at(day, _RELEASE[DOCUMENT_PARTS[document.kind]])
+    return at(day, RELEASE_TIMES[DOCUMENT_PARTS[document.kind]])
 
 
 def routine(lane: Lane) -> tuple[SourcePart, ...]:
@@ -63,7 +57,7 @@ def next_run(
     if not set(failing).isdisjoint(routine(lane)):
         runs.append(PlannedRun(now + _AFTER_A_FAILURE, routine(lane)))
     for day in _release_days(lane, corpus, now.date()) if corpus else ():
-        release = at(day, _RELEASE[lane])
+        release = at(day, RELEASE_TIMES[lane])
         if release > now:
             runs.append(PlannedRun(release, (lane,)))
         else:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal
 
+from knowledge.decimals import to_number
 from knowledge.documents.model import Document, Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import PROJECTIONS_SINCE
@@ -100,7 +101,7 @@ def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
             found = _SETS_NEUTRAL.search(text)
             if not found or _NOT_THE_COMMITTEES_VIEW.search(text[: found.end("rest")]):
                 continue
-            figures = {float(figure.replace(",", ".")) for figure in _FIGURE.findall(found["rest"])}
+            figures = set(map(to_number, _FIGURE.findall(found["rest"])))
             if len(figures) == 1 and not (rate and rate.value in figures):
                 rate = Sourced(figures.pop(), passage)
             elif len(figures) != 1 and not found["verb"].startswith("mant"):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from knowledge.changes.words import diff_words
 from knowledge.documents.model import Document, Paragraph
 from knowledge.facts.pairing import find_period
-from knowledge.facts.periods import canonical
+from knowledge.periods import canonical
 from knowledge.reply import Run
 from knowledge.text import fold
 

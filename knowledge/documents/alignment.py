@@ -11,6 +11,7 @@ from itertools import combinations, product
 from math import log
 from typing import NamedTuple
 
+from knowledge.decimals import to_number
 from knowledge.documents.english import read_paragraphs
 from knowledge.documents.model import Document, Paragraph
 from knowledge.documents.sentences import split_sentences
@@ -162,8 +163,5 @@ def _without_marks(english: str, portuguese: str) -> str:
 
 def _same_figures(portuguese: str, english: str) -> bool:
     """One side may name a year that the other calls "this year"."""
-    ours, theirs = (
-        {float(figure.replace(",", ".")) for figure in _FIGURE.findall(text)}
-        for text in (portuguese, english)
-    )
+    ours, theirs = (set(map(to_number, _FIGURE.findall(text))) for text in (portuguese, english))
     return (ours <= theirs or theirs <= ours) and all(figure in _YEARS for figure in ours ^ theirs)

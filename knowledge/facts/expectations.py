@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
+from knowledge.decimals import half_up
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.focus import is_stale
 from knowledge.facts.model import Sourced, basis_points, figure_for
-from knowledge.facts.periods import period_end
 from knowledge.facts.targets import inflation_target
+from knowledge.periods import period_end
 from knowledge.sources.snapshot import FocusRow
 
 
@@ -60,7 +60,7 @@ class InflationGap:
     @property
     def gap(self) -> float | None:
         """Copom minus Focus, to the one decimal that the Copom gives."""
-        return None if self.focus is None else _rounded(self.copom.value - self.focus, "0.1")
+        return None if self.focus is None else half_up(self.copom.value - self.focus, 1)
 
     @property
     def target(self) -> float | None:
@@ -70,7 +70,7 @@ class InflationGap:
         return {
             "period": self.period,
             "copom": self.copom.value,
-            "focus": None if self.focus is None else _rounded(self.focus, "0.01"),
+            "focus": None if self.focus is None else half_up(self.focus, 2),
             "gap": self.gap,
             "target": self.target,
             "focus_source": "survey" if self.survey else "quoted" if self.quoted else None,
@@ -103,8 +103,3 @@ def gap_json(selic: SelicGap, inflation: Iterable[InflationGap]) -> dict[str, An
     """The fields that `copom gap --json` adds to a reply."""
     periods = [gap.to_json() for gap in inflation]
     return {"meeting": selic.meeting, "selic": selic.to_json(), "inflation": periods}
-
-
-def _rounded(value: float, unit: str) -> float:
-    """Half up, as the replies print; adding zero turns −0.0 into 0.0."""
-    return float(Decimal(str(round(value, 8))).quantize(Decimal(unit), ROUND_HALF_UP)) + 0.0

@@ -9,7 +9,7 @@ from math import prod
 from operator import attrgetter
 
 from knowledge.facts.business_days import last_business_day, week_before
-from knowledge.facts.periods import canonical, four_quarters_to
+from knowledge.periods import canonical, four_quarters_to, is_quarter
 from knowledge.sources.snapshot import TWELVE_MONTHS, FocusRow, Indicator
 
 HEADLINE, LAST_FIVE_DAYS = 0, 1  # the survey's `baseCalculo`
@@ -40,7 +40,7 @@ class Focus:
         """Every survey between two days, both included, as `newest` would give each."""
         rows = self._series.get((indicator, reference, HEADLINE), [])
         rows = rows[bisect_left(rows, since, key=_DATE) : bisect_right(rows, until, key=_DATE)]
-        if indicator != "IPCA" or "Q" not in reference:
+        if indicator != "IPCA" or not is_quarter(reference):
             return rows
         return list(filter(None, (self.newest(indicator, reference, r.date, r.date) for r in rows)))
 
@@ -58,7 +58,7 @@ class Focus:
         """
         if indicator == "IPCA":
             reference = canonical(reference)
-            if "Q" in reference:
+            if is_quarter(reference):
                 return self._twelve_months(reference, until, since, base)
         return self._newest((indicator, reference, base), until, since)
 

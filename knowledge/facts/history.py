@@ -1,6 +1,6 @@
 """The path of the Selic target: every decision, and the moves made between meetings."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -36,17 +36,6 @@ def steps(corpus: Corpus) -> list[Step]:
             move = SelicMove(facts.meeting, facts.date, False, facts.selic)
             found.append(Step(move, facts.previous, facts.stated.passage))
     return found
-
-
-def within(path: Sequence[Step], meetings: Collection[int]) -> list[Step]:
-    """The meetings' decisions, and the moves made between two of them."""
-    wanted = set(meetings)
-    return [
-        step
-        for step in path
-        if step.move.meeting in wanted
-        and (not step.move.between_meetings or step.move.meeting + 1 in wanted)
-    ]
 
 
 def runs(path: Sequence[Step]) -> list[list[Step]]:

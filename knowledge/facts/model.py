@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from knowledge.documents.model import Passage
-from knowledge.facts.periods import period_end, same_period
 from knowledge.facts.targets import inflation_target
+from knowledge.periods import period_end, same_period
 from knowledge.sources.snapshot import PriceIndex as PriceIndex
 from knowledge.sources.snapshot import SelicMove
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from knowledge.decimals import to_number
 from knowledge.facts.model import Bias, basis_points
 
 NUMBER = r"\d{1,3}(?:[.,]\d{1,3})?"
@@ -71,10 +72,6 @@ class Move:
     def fits(self, change_bp: float) -> bool:
         direction = (change_bp > 0) - (change_bp < 0)
         return self.direction in (None, direction) and self.size_bp in (None, abs(change_bp))
-
-
-def to_number(text: str) -> float:
-    return float(text.replace(",", ".").replace("−", "-").replace("–", "-"))
 
 
 def read_moves(clause: str, start: int = 0) -> list[Move]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from knowledge.facts.moves import NUMBER, to_number
+from knowledge.decimals import to_number
+from knowledge.facts.moves import NUMBER
+from knowledge.periods import quarter_key
 
 _QUARTERS = {
     word: quarter
@@ -63,7 +65,7 @@ def period_key(words: str, year: int) -> str:
         return words
     *_, digits = re.findall(r"\d{2,}", words)
     ordinal = re.search(rf"{_ORDINAL}(?![iv])", words.replace(digits, "").replace("tri", "", 1))
-    return f"20{digits[-2:]}Q{_QUARTERS[ordinal[0]]}" if ordinal else words
+    return quarter_key(2000 + int(digits[-2:]), _QUARTERS[ordinal[0]]) if ordinal else words
 
 
 def find_period(heading: str, year: int) -> str | None:

@@ -10,14 +10,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
+from knowledge.decimals import to_number
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.facts.horizon import read_horizon, read_horizon_years
 from knowledge.facts.model import Figures, PriceIndex, RatePath, Scenario, ScenarioName, Sourced
-from knowledge.facts.moves import NUMBER, to_number
+from knowledge.facts.moves import NUMBER
 from knowledge.facts.pairing import find_period, first_figure_at, read_figures
-from knowledge.facts.periods import canonical, period_end
 from knowledge.facts.scenarios import exchange_rates, is_single_rate, mentioned_scenarios
 from knowledge.facts.sentences import Sentence, sentences_with
+from knowledge.periods import canonical, period_end
 from knowledge.text import fold
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from knowledge.decimals import to_number
 from knowledge.documents.model import Document
 from knowledge.facts.model import RatePath, Scenario, ScenarioName, Sourced
-from knowledge.facts.moves import to_number
 from knowledge.facts.sentences import sentences_with
 
 _NAMES: dict[str, ScenarioName] = {

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from knowledge.clock import MONTHS
 from knowledge.documents.model import Document, Passage
 from knowledge.facts.moves import ASIDE, RATE_NAME, Move, other_words, read_moves
 from knowledge.facts.sentences import Sentence, sentences_with
@@ -45,7 +46,7 @@ _ANOTHER_TIME = re.compile(
     r"\b(?:n[ao]|em)(?: sua)? (?:ultima reuniao|reuniao (?:anterior|passada|seguinte)"
     r"|proximas? reuni)|\bnas proximas reuni|\bcaso\b|(?<!-)\bse (?:confirm|[ao]s? )"
 )
-_MONTHS = "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro"
+_MONTHS = fold(MONTHS["pt"])
 _DATE = re.compile(rf"\b(?:{_MONTHS.replace(' ', '|')}|\d{{4}}|\d+a(?= reuniao))\b")
 _SINCE = re.compile(r"\b(?:iniciad[oa]|desde|para(?= \d{4})) [^,]*")
 _HEDGES = re.compile(r"\b(?:nunca|jamais|talvez|teria|ha \w+ (?:semanas|meses|dias))\b")

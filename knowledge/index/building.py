@@ -29,6 +29,7 @@ from knowledge.tracing import record, stage
 
 _PACKAGE = Path(__file__).parents[1]
 _READING_CODE = (
+    "decimals.py",
     "documents/*.py",
     "index/building.py",
     "index/terms.py",

@@ -9,13 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 import pypdfium2
-from charset_normalizer import from_bytes
 from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.documents.blocks import TextBlock, row_text, tidy
 from knowledge.documents.markup import read_html
 from knowledge.errors import CopomError
 from knowledge.library.lines import unwrap
+from knowledge.sources.files import encoding_of
 from knowledge.sources.pdf import page_texts
 from knowledge.text import fold
 
@@ -23,7 +23,6 @@ MOST_PAGES = 1000
 _MOST_CHARACTERS = MOST_PAGES * 5000  # the same limit, for a format that has no pages
 _MOST_UNZIPPED = 300 * 2**20
 _FEWEST_LETTERS_A_PAGE = 20  # a scan may bear a stamp or a page number
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # What DOS's and the old Mac's accents, or stray UTF-8, look like when they are read as Windows's.
 _GARBLED = re.compile(r"[^\W\d_][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›œžŸ¡¢£Æ]|Ã[¡-º]")
 _NOT_PROSE = ["nav", "del", "s", "strike", "template", "noscript", "svg", "form button"]
@@ -173,9 +172,9 @@ def _prose(data: bytes) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = str(match) if match is not None else "\0"
-    if "\0" in text or (match and match.encoding == "cp1252" and _GARBLED.search(text)):
+    encoding = encoding_of(data)
+    text = data.decode(encoding) if encoding else ""
+    if not encoding or (encoding == "cp1252" and _GARBLED.search(text)):
         raise UnreadableError("not text in a known encoding: save it as UTF-8")
     return io.StringIO(text.replace("\xa0", " "), newline=None).read()
 

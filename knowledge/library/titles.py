@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from knowledge.clock import MONTHS
+from knowledge.clock import month_numbers
 from knowledge.data import load
 from knowledge.index.terms import terms
 from knowledge.library.shelf import File
@@ -41,23 +41,15 @@ def keys(text: str) -> frozenset[Key]:
     found: set[Key] = {int(part) for date in _YEAR_FIRST.findall(text) for part in date}
     words = _WORD.findall(_YEAR_FIRST.sub(" ", text))
     for before, word in zip(["", *words], words, strict=False):
-        if word in _months():
-            found.add(_months()[word])
-        elif re.fullmatch(r"20\d\d", word) or (before in _months() and re.fullmatch(r"\d\d", word)):
+        if word in month_numbers():
+            found.add(month_numbers()[word])
+        elif re.fullmatch(r"20\d\d", word) or (
+            before in month_numbers() and re.fullmatch(r"\d\d", word)
+        ):
             found.add(2000 + int(word[-2:]))
         else:
             found.update(terms(load("library/lexicon")["same"].get(word, word)))
     return frozenset(found)
-
-
-@cache
-def _months() -> dict[str, int]:
-    return {
-        form: number
-        for names in MONTHS.values()
-        for number, name in enumerate(fold(names).split(), start=1)
-        for form in (name, name[:3])
-    }
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from knowledge.errors import BadInputError
 from knowledge.facts.corpus import Corpus
-from knowledge.facts.periods import canonical
+from knowledge.periods import canonical
 from knowledge.queries.fields import declared
 from knowledge.queries.meetings import decided
 from knowledge.queries.model import Condition, Operator, Pick, Query, Scalar, Scope

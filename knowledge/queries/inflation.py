@@ -9,8 +9,8 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import InflationGap
 from knowledge.facts.focus import is_stale
 from knowledge.facts.model import Figures, MeetingFacts, Scenario, Sourced, figure_for
-from knowledge.facts.periods import canonical, period_end, same_period
 from knowledge.facts.targets import target_of
+from knowledge.periods import canonical, period_end, quarter_key, same_period
 from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.rows import Cell, Cells, Outturn, Row, difference
 from knowledge.sources.snapshot import FocusRow, Indicator, PriceIndex
@@ -86,7 +86,9 @@ def series_rows(corpus: Corpus, index: PriceIndex) -> Iterator[Row]:
             "year": month.year,
             "month": month.month,
             "index": index,
-            "period": "" if month.month % 3 else canonical(f"{month.year}Q{month.month // 3}"),
+            "period": ""
+            if month.month % 3
+            else canonical(quarter_key(month.year, month.month // 3)),
             "monthly": realised.monthly if realised else None,
             "outturn": outturn,
         }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from knowledge.facts.corpus import Corpus
-from knowledge.facts.periods import canonical
+from knowledge.periods import canonical
 from knowledge.queries.fields import declared
 from knowledge.queries.inflation import eve_survey, projection_rows, series_rows, survey_row
 from knowledge.queries.meetings import cycle_rows, day_rows, meeting_rows, vote_rows

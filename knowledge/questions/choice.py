@@ -7,7 +7,6 @@ from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import Clause, Token
 
 _PROJECTED = ("field:projection", "field:revision", "at_horizon", "scenario", "wrong_way")
-_OF_MEETINGS = ("field:fx", "field:real_rate", "field:neutral_rate")
 _OF_SURVEYS = ("field:fx", "indicator", "ahead", "field:deviation", "field:respondents")
 _SPLIT = ("unanimous:false", "field:tally")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import ValidationError
 
-from knowledge.facts.periods import period_end
+from knowledge.periods import period_end
 from knowledge.queries.execution import execute
 from knowledge.queries.fields import OF_A_MEETING, TableName, fields_of
 from knowledge.queries.model import Query, Scope

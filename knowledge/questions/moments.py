@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from knowledge.facts.corpus import Corpus
+from knowledge.periods import quarter_key
 from knowledge.questions.asks import Declined, Reason
 
 Form = Literal["meetings", "day", "month", "quarter", "year", "span", "cycle", "relative", "now"]
@@ -44,7 +45,7 @@ class Moment:
     def period(self) -> str:
         """As the key of a projection."""
         year = self.until.year
-        return str(year) if self.form == "year" else f"{year}Q{(self.until.month + 2) // 3}"
+        return str(year) if self.form == "year" else quarter_key(year, (self.until.month + 2) // 3)
 
 
 @dataclass(frozen=True)

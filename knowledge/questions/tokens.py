@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from knowledge.decimals import to_number
 from knowledge.reply import DocumentKind
 
 
@@ -135,4 +136,4 @@ def use(*tokens: Token) -> list[Token]:
 
 def number_of(token: Token) -> float:
     """Of "0,25", "13.75", "279ª" or "três", without its sign."""
-    return float(re.sub(r"[^\d.]", "", str(token.value).replace(",", ".")).rstrip("."))
+    return to_number(re.sub(r"[^\d.,]", "", str(token.value)).rstrip(".,"))

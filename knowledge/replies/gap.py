@@ -12,8 +12,6 @@ from knowledge.replies.series_citations import cite_focus, cite_rate, cite_surve
 from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Chart, Language, Line, Reply, Series, bold, line, note
 
-__all__ = ["describe_gap", "expectation_line", "selic_gap"]
-
 
 def describe_gap(
     corpus: Corpus,

@@ -6,7 +6,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import InflationGap, inflation_gaps
 from knowledge.facts.focus import is_stale
 from knowledge.facts.model import MeetingFacts
-from knowledge.facts.periods import canonical, period_end
+from knowledge.periods import canonical, is_quarter, period_end
 from knowledge.replies.composing import MISSING, sources
 from knowledge.replies.projections import horizon_line, in_words, scenario_in_words, scenario_line
 from knowledge.replies.series_citations import cite_surveys
@@ -104,7 +104,7 @@ def _basis_note(gaps: Sequence[InflationGap], scenario: str, say: Wording) -> Li
     """What was compared with what, and what is missing."""
     days = dict.fromkeys(say.date(gap.survey.date) for gap in gaps if gap.survey)
     lacking = [say.period(gap.period) for gap in gaps if gap.focus is None]
-    compounded = any(gap.survey and "Q" in gap.survey.reference for gap in gaps)
+    compounded = any(gap.survey and is_quarter(gap.survey.reference) for gap in gaps)
     parts = [
         say("basis", scenario=scenario),
         say("basis_survey", days=say.listed(days)) if days else None,

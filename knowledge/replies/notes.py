@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from knowledge.changes.points import guidance_in
+from knowledge.clock import RELEASE_TIMES
+from knowledge.decimals import half_up
 from knowledge.facts.business_days import week_before
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.focus import is_stale
@@ -52,7 +53,8 @@ def describe_preview(corpus: Corpus, meeting: int, language: Language) -> Reply:
     if meeting not in calendar.days:
         return abstained(language, Wording("outlook", language)("no_calendar", meeting=meeting))
     title = say("preview", meeting=meeting, day=say.date(calendar.days[meeting]))
-    title += say("evening") if meeting > corpus.latest else say("as_on_eve")
+    evening = say("evening", time=RELEASE_TIMES["comunicados"])
+    title += evening if meeting > corpus.latest else say("as_on_eve")
     held = {*corpus.meetings, *(move.meeting for move in corpus.selic)}
     last = max((number for number in held if number < meeting), default=None)
     dates = [say("ata", day=say.date(calendar.ata_day(meeting)))]
@@ -191,9 +193,7 @@ def _moves_line(title: str, moves: Sequence[_Move], say: Wording) -> list[Line]:
 
 def _printed(row: FocusRow) -> float:
     """IPCA to the two decimals of the Focus report. A Selic median may need three."""
-    if row.indicator != "IPCA":
-        return row.median
-    return float(Decimal(str(row.median)).quantize(Decimal("0.01"), ROUND_HALF_UP))
+    return half_up(row.median, 2) if row.indicator == "IPCA" else row.median
 
 
 def _years(day: dt.date) -> list[str]:

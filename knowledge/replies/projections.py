@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Figures, MeetingFacts, PriceIndex, Scenario, figure_for
-from knowledge.facts.periods import period_end, same_period
 from knowledge.facts.targets import inflation_target
+from knowledge.periods import period_end, same_period
 from knowledge.queries.inflation import choose_scenario
 from knowledge.replies.citations import cite
 from knowledge.replies.composing import (

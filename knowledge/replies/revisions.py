@@ -4,7 +4,7 @@ from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
 from knowledge.facts.model import Figures, MeetingFacts, Scenario, Sourced, figure_for
-from knowledge.facts.periods import period_end, same_period
+from knowledge.periods import period_end, same_period
 from knowledge.replies.citations import cite
 from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language, Line, bold, line, note

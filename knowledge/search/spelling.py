@@ -6,6 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from knowledge.data import load
+from knowledge.decimals import to_number
 from knowledge.index.terms import stem, terms
 from knowledge.search.glossary import Phrase
 
@@ -52,7 +53,7 @@ def _translations(english: str) -> list[str]:
 
 def _printed(number: str) -> set[str]:
     """5 may be printed as 5,0 or 5,00; and 50, if they are basis points, as 0,5 or 0,50."""
-    value = float(number.replace(",", "."))
+    value = to_number(number)
     values = [value, value / 100] if value <= 300 and value % 25 == 0 else [value]
     forms = {f"{v:.{places}f}" for v in values for places in (1, 2) if round(v, places) == v}
     return {number, *(form.replace(".", ",") for form in forms)}

@@ -8,6 +8,8 @@ import re
 from contextlib import suppress
 from functools import cache
 
+from knowledge.clock import month_numbers
+from knowledge.decimals import to_number
 from knowledge.text import fold
 
 _ISO_DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ][\d:.]+(?:Z|[-+]\d\d:?\d\d)?)?")
@@ -16,14 +18,6 @@ _YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/](?P<month>\d\d?)")
 _MONTH_FIRST = re.compile(r"(?P<month>\d\d?)[-/](?P<year>\d{4})")
 _NAMED_MONTH = re.compile(r"(?P<month>[a-z]{3})\.?[-/ ](?P<year>\d\d|\d{4})")
 _DAY_OF_NAMED_MONTH = re.compile(r"(\d\d?)[-/ ]([a-z].+)")
-_MONTH_NAMES = {
-    name: number
-    for names in (
-        "jan fev mar abr mai jun jul ago set out nov dez",
-        "jan feb mar apr may jun jul aug sep oct nov dec",
-    )
-    for number, name in enumerate(names.split(), start=1)
-}
 _FIRST_YEAR = 1970  # of the century that a two-digit year is in
 _NUMBER = re.compile(r"([-+]?\d+(?:[.,]\d+)?(?:[Ee][-+]?\d\d?)?)\s?%?")
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?")
@@ -48,7 +42,7 @@ def month(text: str) -> dt.date:
             return dt.date(int(match["year"]), int(match["month"]), 1)
         if match := _NAMED_MONTH.fullmatch(fold(text)):
             year = _FIRST_YEAR + (int(match["year"]) - _FIRST_YEAR) % 100
-            return dt.date(year, _MONTH_NAMES[match["month"]], 1)
+            return dt.date(year, month_numbers()[match["month"]], 1)
         if day(text).day == 1:
             return day(text)
     raise ValueError(f"{text!r} is not a month like 2026-08, ago/26 or 01/08/2026 (day 1 first)")
@@ -64,7 +58,7 @@ def whole(text: str) -> int:
 @cache
 def number(text: str) -> float:
     if match := _NUMBER.fullmatch(text.replace("\N{MINUS SIGN}", "-")):
-        return float(match[1].replace(",", "."))
+        return to_number(match[1])
     raise ValueError(f"{text!r} is not a number like 14.25 or 14,25")
 
 

@@ -6,7 +6,7 @@ from charset_normalizer import from_bytes
 
 from knowledge.errors import CopomError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and Excel save in Brazil
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # what editors and Excel save in Brazil
 
 
 def decode(data: bytes) -> str | None:

@@ -8,8 +8,6 @@ from knowledge.progress import Progress, silent
 from knowledge.sources.folder import FolderSource
 from knowledge.sources.snapshot import ALL_PARTS, DocumentId, Reading, SourcePart
 
-__all__ = ["ALL_PARTS", "SAMPLE", "Reading", "Source", "SourcePart", "open_source"]
-
 SAMPLE = Path(__file__).with_name("sample")
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from knowledge.periods import quarter_key
 from knowledge.sources import cells
 from knowledge.sources.series import Survey
 from knowledge.sources.snapshot import INDICATORS, TWELVE_MONTHS, FocusRow, Indicator, SelicMove
@@ -110,7 +111,7 @@ def focus_reference(text: str) -> str:
     # Excel takes the quarter "2/2028" for February, and saves it as "fev/28" or "01/02/2028".
     with suppress(ValueError):
         if (quarter := cells.month(text)).month <= _QUARTERS:
-            return f"{quarter.year}Q{quarter.month}"
+            return quarter_key(quarter.year, quarter.month)
     raise ValueError(f"{text!r} is not a meeting (R5/2026), a year (2027) or a quarter (1/2028)")
 
 

@@ -1,6 +1,7 @@
 """The desk's files through the whole bot: who may see them, and what is left when they go."""
 
 import logging
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -30,6 +31,8 @@ def bot(tmp_path_factory):
     folder, data = tmp_path_factory.mktemp("files"), tmp_path_factory.mktemp("data")
     (folder / NAME).write_bytes(drawn_pdf(printed(ORDER), printed(SAID)))
     (folder / "scan.pdf").write_bytes(drawn_pdf(""))
+    for path in folder.iterdir():
+        os.utime(path, (0, path.stat().st_mtime - 60))  # or they are left, as still being written
     with ExitStack() as stack:
         slack = stack.enter_context(FakeSlack())
         settings = Settings(

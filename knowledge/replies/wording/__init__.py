@@ -3,11 +3,12 @@
 import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from knowledge.clock import MONTHS
 from knowledge.data import load
+from knowledge.decimals import half_up
+from knowledge.periods import is_quarter, period_end
 from knowledge.reply import Language
 
 
@@ -28,9 +29,9 @@ class Wording:
 
     def number(self, value: float, places: int = 2, *, signed: bool = False) -> str:
         """Rounded half up, as the Banco Central prints: 14,00 or −0.4."""
-        rounded = Decimal(str(round(value, 8))).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+        rounded = half_up(value, places)
         sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
-        return sign + str(abs(rounded)).replace(".", self._format("decimal_mark"))
+        return sign + f"{abs(rounded):.{places}f}".replace(".", self._format("decimal_mark"))
 
     def exact(self, value: float, at_least: int = 1) -> str:
         """With every decimal that the value has, up to four: 3,2 and 3,75 and 13,625."""
@@ -52,8 +53,10 @@ class Wording:
 
     def period(self, key: str) -> str:
         """A year as it is; "2028Q1" as 1T28 or 1Q28."""
-        year, _, quarter = key.partition("Q")
-        return self._format("quarter", quarter=quarter, year=year[2:]) if quarter else year
+        if not is_quarter(key):
+            return key
+        year, quarter = period_end(key)
+        return self._format("quarter", quarter=quarter, year=str(year)[2:])
 
     def listed(self, items: Iterable[object]) -> str:
         """Joined as "a, b e c"."""

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 
+from knowledge.periods import is_quarter, period_end
 from knowledge.progress import Progress
 from knowledge.sources.bcb.files import write, write_csv
 from knowledge.sources.bcb.service import RemoteService, ServiceError
@@ -143,5 +144,4 @@ def thin(rows: Iterable[FocusRow]) -> list[FocusRow]:
 def _as_served(reference: str) -> str:
     if reference == TWELVE_MONTHS:
         return "S"
-    year, _, quarter = reference.partition("Q")
-    return f"{quarter}/{year}" if quarter else year
+    return "{1}/{0}".format(*period_end(reference)) if is_quarter(reference) else reference

@@ -1,21 +1,17 @@
-"""A subject as typed, and the sentences of a document that speak of it."""
+"""A subject, and the sentences of a document that speak of it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes, themes_in
-from knowledge.data import load
+from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes_in
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.index.terms import terms
-from knowledge.reply import Language
-from knowledge.search.query import Concept, read_query
-from knowledge.text import fold
+from knowledge.search.query import Concept
 
 _CLAUSE_END = re.compile(r"[,;:] ")
-_LONGEST = 200  # characters of a subject
 _FAINTEST = 0.3
 _FROM_CONTEXT = 0.6  # for a sentence that leaves the subject to its paragraph
 _IN_PASSING = 0.75  # for one that is mainly about something else
@@ -50,10 +46,7 @@ class FollowedSubject:
 
     @cached_property
     def _phrases(self) -> list[_Phrases]:
-        return [
-            {f" {' '.join(phrase)} ": sure for phrase, sure in concept.phrases.items() if phrase}
-            for concept in self.concepts
-        ]
+        return list(map(_padded, self.concepts))
 
     @cached_property
     def _under(self) -> list[Theme]:
@@ -85,38 +78,19 @@ class FollowedSubject:
                 yield index, stemmed(*clauses), weight * _aside(tags, self._under)
 
 
-def read_subject(text: str, language: Language, vocabulary: Collection[str]) -> FollowedSubject:
-    """`vocabulary` has every term of the corpus."""
-    about_wording = load("changes/timelines")["about_wording"].split()
-    kept = " ".join(
-        word for word in text[:_LONGEST].split() if fold(word).strip(",.:;?!") not in about_wording
+def adjoin(one: Concept, other: Concept, documents: Iterable[Document]) -> bool:
+    """Whether these documents ever put the two side by side, in either order."""
+    first, second = _padded(one), _padded(other)
+    pairs = [pair for a in first for b in second for pair in (a + b[1:], b + a[1:])]
+    wholes = (_whole(paragraph) for document in documents for paragraph in document.paragraphs)
+    return any(
+        any(phrase in whole for phrase in first) and any(pair in whole for pair in pairs)
+        for whole in wholes
     )
-    concepts = read_query(kept, language, vocabulary).concepts
-    concepts = tuple(filter(_names_a_thing, concepts)) or concepts
-    named = [concept.typed for concept in concepts]
-    for typed in (kept, " ".join(named), " ".join(concept.said for concept in concepts)):
-        words = _telling(typed)
-        for theme, names in _names().items():
-            if any(name <= words for name in names) and words <= frozenset().union(*names):
-                return FollowedSubject(theme)
-    stretch = re.search(".*?".join(map(re.escape, named)), kept)
-    return FollowedSubject(None, concepts, stretch[0] if stretch else " ".join(named))
 
 
-def _names_a_thing(concept: Concept) -> bool:
-    """Search only ranks by a word as common as "inflação", but here it narrows the subject."""
-    words = _telling(concept.typed)
-    in_a_name = any(words in names for names in _names().values())
-    return concept.standing != "wording" or in_a_name or concept.typed[0].isdigit()
-
-
-def _telling(text: str) -> frozenset[str]:
-    return frozenset(terms(text)) - {"of", "the", "and"}
-
-
-@cache
-def _names() -> dict[Theme, list[frozenset[str]]]:
-    return {theme: list(map(_telling, theme.asked)) for theme in themes().values()}
+def _padded(concept: Concept) -> _Phrases:
+    return {f" {' '.join(phrase)} ": sure for phrase, sure in concept.phrases.items() if phrase}
 
 
 @lru_cache(maxsize=30_000)

@@ -1,5 +1,7 @@
 """What a question about the documents is about: its words, less those that say where to look."""
 
+import re
+
 from knowledge.questions.asks import Ask, Redline, Search, Timeline
 from knowledge.questions.kinds import BOUNDS, FRAME, STRANGE, VALUED
 from knowledge.questions.lexicon import lexicon
@@ -13,6 +15,7 @@ _OF_A_CHANGE = (
     *("paragraph", "texts", "prose", "that", "personal", "how", "where", "when", "ever"),
 )
 _SUBJECTS = (*STRANGE, *VALUED, "reading", "guidance", "field", "focus", "expect", "quote", "step")
+_PAUSES = re.compile(r"[ ,-]*([,:])(?:[ ,-]|$)+")
 _QUARTERS = ("primeiro", "segundo", "terceiro", "quarto")
 
 
@@ -32,11 +35,15 @@ def subject_of(
     return own
 
 
+def timeline_subject(clause: Clause, times: list[Token]) -> str:
+    """All that may name it, with a comma for each cut. The timeline finds its subject in this."""
+    cut = [*_placing(clause, times), *clause.all(*_OF_A_CHANGE, "summary", "copom")]
+    spans = [(_with_leads(clause, token), token.end) for token in cut if token.text != "US"]
+    return _PAUSES.sub(r"\1 ", clause.without(spans, gap=", ")).strip(" ,;:.?")
+
+
 def _own_subject(clause: Clause, times: list[Token], language: Language, *, is_change: bool) -> str:
-    placing = [
-        t for t in clause.tokens if t.used and t.is_a(*BOUNDS, "onwards", "governor", "versus")
-    ]
-    cut = [*times, *placing, *clause.all("document", "request", "follow")]
+    cut = _placing(clause, times)
     cut += clause.all(*_OF_A_CHANGE, *(["say"] if clause.has("that") else [])) if is_change else []
     spans = [(_with_leads(clause, token), token.end) for token in cut]
     if is_change and (named := [token for token in clause.all(*_SUBJECTS) if token not in cut]):
@@ -52,6 +59,13 @@ def _own_subject(clause: Clause, times: list[Token], language: Language, *, is_c
         t not in cut and not t.is_a(*idle) for t in clause
     )
     return subject if is_named and read_query(subject, language, ()).concepts else ""
+
+
+def _placing(clause: Clause, times: list[Token]) -> list[Token]:
+    bounds = [
+        t for t in clause.tokens if t.used and t.is_a(*BOUNDS, "onwards", "governor", "versus")
+    ]
+    return [*times, *bounds, *clause.all("document", "request", "follow")]
 
 
 def _with_leads(clause: Clause, token: Token) -> int:

@@ -20,7 +20,7 @@ from knowledge.questions.computed import read_query
 from knowledge.questions.kinds import STRANGE
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import naming_meetings, place
-from knowledge.questions.subjects import subject_of
+from knowledge.questions.subjects import subject_of, timeline_subject
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
@@ -61,6 +61,7 @@ def read_text(
         "search": {"subject": subject, "premises": _premises(clause, times, scope, context)},
         "excerpt": {"paragraph": _paragraph(clause)},
         "digest": {},
+        "timeline": {"subject": subject if previous else timeline_subject(clause, times)},
     }
     asked = {"kind": kind, "scope": scope, "documents": documents}
     (ask,) = ASKS.validate_python([asked | details.get(kind, {"subject": subject})])

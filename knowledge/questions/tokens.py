@@ -112,12 +112,12 @@ class Clause:
             previous = token
         return spans
 
-    def without(self, spans: Iterable[tuple[int, int]]) -> str:
+    def without(self, spans: Iterable[tuple[int, int]], gap: str = " ") -> str:
         kept, place = [], self.start
         for start, end in sorted([*spans, *self.skipped]):
             kept.append(self.message[place : min(start, self.end)])
             place = max(place, end)
-        return " ".join(" ".join([*kept, self.message[place : self.end]]).split()).strip(" ,;:")
+        return " ".join(gap.join([*kept, self.message[place : self.end]]).split()).strip(" ,;:")
 
 
 def use_if(token: Token, *kinds: str) -> bool:

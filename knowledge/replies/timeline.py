@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from textwrap import shorten
 
-from knowledge.changes.mentions import FollowedSubject, read_subject
+from knowledge.changes.mentions import FollowedSubject
+from knowledge.changes.naming import read_subject
 from knowledge.changes.redline import Change
 from knowledge.changes.shortening import shortened
 from knowledge.changes.stances import recent_meetings
@@ -52,13 +53,14 @@ def describe_timeline(
     if excluding := set(words(subject)) & set(load("changes/timelines")["excluding"].split()):
         declined = abstained(language, say("cannot_exclude", word=min(excluding)))
         return declined.changed(unanswered=(subject,))
-    asked = read_subject(subject, language, generation.index.frequencies)
-    if not asked.theme and not asked.concepts:
-        return abstained(language, say("no_subject"))
     scope = sorted(set(meetings) & set(corpus.meetings)) if meetings else recent_meetings(corpus)
     if not scope:
         return abstained(language, say("no_meetings"))
     kinds = tuple(documents) or DOCUMENT_KINDS
+    read = [document for meeting in scope for document in corpus.documents_of(meeting)]
+    asked, left_out = read_subject(subject, language, generation.index.frequencies, read)
+    if not asked:
+        return abstained(language, say("no_subject"))
     found = timeline(corpus, asked, scope, kinds)
     where = {
         "subject": _name(asked, say),
@@ -68,7 +70,10 @@ def describe_timeline(
     understood = say("understood", **where)
     if not found:
         return abstained(language, say("not_mentioned", **where)).changed(understood=understood)
-    blocks = partial(_blocks, corpus, found, say("heading", **where), scope[-1], say)
+    heading = [bold(say("heading", **where))]
+    if left_out:
+        heading.append(Run(text=say("left_out", words=", ".join(f"“{w}”" for w in left_out))))
+    blocks = partial(_blocks, corpus, found, line(*heading), scope[-1], say)
     turns: list[Turn] = []
     for turn in found.by_size[: 2 * _MOST_TURNS]:
         tried = sorted([*turns, turn], key=lambda each: each.meeting)
@@ -109,9 +114,9 @@ def _states_line(states: Sequence[Stance], say: Wording) -> Line:
 
 
 def _blocks(
-    corpus: Corpus, found: Evolution, heading: str, last: int, say: Wording, turns: Sequence[Turn]
+    corpus: Corpus, found: Evolution, heading: Line, last: int, say: Wording, turns: Sequence[Turn]
 ) -> Iterator[Block]:
-    yield line(bold(heading))
+    yield heading
     if found.states:
         yield _states_line(found.states, say)
     for turn in turns:

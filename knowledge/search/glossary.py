@@ -43,6 +43,11 @@ def look_up(typed: Sequence[str]) -> tuple[GlossaryEntry, int] | None:
     return None
 
 
+def is_listed(word: str) -> bool:
+    """Whether this very spelling leads to an entry, and not only its root."""
+    return (word,) in _entries(_spelling)
+
+
 def known_words() -> set[str]:
     """Every word that leads to an entry, to correct typos against."""
     return {word for typed, _ in _triggers() for word in words(typed)}
@@ -75,7 +80,7 @@ def _split(phrases: str) -> list[str]:
 
 def _root(word: str) -> str:
     """Less than a stem, which would join "economia" and "economista"."""
-    return _INFLECTION.sub("", _spelling(word))
+    return _INFLECTION.sub("", re.sub("oes$", "ao", _spelling(word)))
 
 
 def _spelling(word: str) -> str:

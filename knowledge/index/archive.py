@@ -101,9 +101,12 @@ class Archive:
         return _documents().validate_json(self._read(_member("parsed", document)))
 
     def sentence_vectors(self, document: DocumentId) -> NDArray[np.float32] | None:
-        if not self.entries[document].embedded:
-            return None
-        return self.array(_member("vectors", document)).astype(np.float32)
+        stored = self.half_vectors(document)
+        return None if stored is None else stored.astype(np.float32)
+
+    def half_vectors(self, document: DocumentId) -> NDArray[np.float16] | None:
+        """As they are stored: to widen them all takes longer than to read them."""
+        return self.array(_member("vectors", document)) if self.entries[document].embedded else None
 
     def focus(self) -> list[FocusRow]:
         day = cache(dt.date.fromisoformat)
@@ -125,7 +128,7 @@ class Archive:
         return [Pair(*pair) for pair in json.loads(self._read(f"pairs/{meeting}"))]
 
     def frequencies(self) -> dict[str, int]:
-        """How many paragraphs use each term. A term's place in it is its sparse index."""
+        """How many paragraphs use each term. A term's place in it is its index in `bm25/terms`."""
         frequencies: dict[str, int] = json.loads(self._read("frequencies"))
         return frequencies
 

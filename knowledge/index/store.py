@@ -29,18 +29,11 @@ _QUERY_SECONDS = 10
 _GLANCE_SECONDS = 3  # for the alias, on which every question waits
 _ALIAS_FRESH_SECONDS = 2
 _OUTAGE_PAUSE_SECONDS = 30
-_RRF_K = 60  # Qdrant's own default of 2 lets one list's first hit beat any agreement between both
-
-
-class Sparse(NamedTuple):
-    indices: list[int]
-    values: list[float]
 
 
 class StoredPoint(NamedTuple):
     id: int
     document: int
-    sparse: Sparse
     dense: list[float] | None
 
 
@@ -96,20 +89,14 @@ class VectorStore:
             if not client.collection_exists(name):
                 # The vectors are near unit length, and embedded cosine is ten times slower.
                 dense = models.VectorParams(size=dimensions, distance=models.Distance.DOT)
-                client.create_collection(
-                    name,
-                    vectors_config={"dense": dense},
-                    sparse_vectors_config={"sparse": models.SparseVectorParams()},
-                )
+                client.create_collection(name, vectors_config={"dense": dense})
             if self.embedded:
                 _stop_syncing_each_point(client, name)
             else:  # also where an earlier fill was cut short of this
                 client.create_payload_index(name, "document", models.PayloadSchemaType.INTEGER)
 
         def struct(point: StoredPoint) -> models.PointStruct:
-            vector: dict[str, Any] = {"sparse": models.SparseVector(**point.sparse._asdict())}
-            if point.dense is not None:
-                vector["dense"] = point.dense
+            vector: dict[str, Any] = {} if point.dense is None else {"dense": point.dense}
             return models.PointStruct(
                 id=point.id, vector=vector, payload={"document": point.document}
             )
@@ -119,15 +106,10 @@ class VectorStore:
             with self._qdrant() as client:
                 client.upsert(name, batch)
 
-    def query(
-        self,
-        generation: str,
-        sparse: Sparse | None,
-        dense: list[float] | None,
-        documents: Collection[int] | None,
-        limit: int,
+    def nearest(
+        self, generation: str, dense: list[float], documents: Collection[int] | None, limit: int
     ) -> list[int]:
-        """The best points by each vector given, fused by reciprocal rank."""
+        """The points closest to a vector, the closest first."""
         from qdrant_client import models
 
         scope = None
@@ -136,18 +118,13 @@ class VectorStore:
             scope = models.Filter(must=[models.FieldCondition(key="document", match=among)])
         # A server's graph of neighbours is built at random, and would vary the replies.
         exact = None if self.embedded else models.SearchParams(exact=True)
-        queries = {"sparse": sparse and models.SparseVector(**sparse._asdict()), "dense": dense}
         with self._qdrant() as client:
             found = client.query_points(
                 self._prefix + generation,
-                prefetch=[
-                    models.Prefetch(
-                        query=query, using=name, filter=scope, params=exact, limit=limit
-                    )
-                    for name, query in queries.items()
-                    if query is not None
-                ],
-                query=models.RrfQuery(rrf=models.Rrf(k=_RRF_K)),
+                dense,
+                using="dense",
+                query_filter=scope,
+                search_params=exact,
                 limit=limit,
                 with_payload=False,
                 timeout=_QUERY_SECONDS,

@@ -119,7 +119,7 @@ def weigh_roles(candidates: Sequence[Candidate], query: SearchQuery) -> None:
         }
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=60_000)
 def spaced_terms(text: str) -> str:
     """The text's terms with a space around each, so that a phrase is found as a substring."""
     return f" {' '.join(terms(text))} "

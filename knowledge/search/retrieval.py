@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.documents.model import Document, Passage
+from knowledge.documents.model import Passage
 from knowledge.index.generation import Generation
 from knowledge.index.index import Index, Mode
 from knowledge.index.vector_cache import Vectors
@@ -17,7 +17,7 @@ from knowledge.search.recipe import Recipe
 _MOST_READ_WHOLE = 8  # meetings: a year's worth
 _PARAGRAPHS = 80
 _PARAGRAPHS_FOR_A_PHRASE = 600
-_MOST_TERMS = 12  # each one makes the sparse scan longer
+_MOST_TERMS = 12
 
 
 def retrieve(
@@ -28,7 +28,7 @@ def retrieve(
     kinds: Sequence[DocumentKind],
     recipe: Recipe,
 ) -> list[Candidate]:
-    """Every sentence of a few meetings; of many, those of the paragraphs that Qdrant picks."""
+    """Every sentence of a few meetings; of many, those of the paragraphs that the index picks."""
     index = generation.index
     if len(meetings) <= _MOST_READ_WHOLE:
         documents = (generation.corpus.document(k, m) for m in reversed(meetings) for k in kinds)
@@ -48,7 +48,7 @@ def retrieve(
     if recipe.sparse and candidates:
         ranking.weigh_words(candidates, query, rarities)
     if vector is not None:
-        ranking.weigh_meaning(candidates, _similarities(index, vector, sentences))
+        ranking.weigh_meaning(candidates, index.similarities(vector, sentences))
     if recipe.roles:
         ranking.weigh_roles(candidates, query)
     return candidates
@@ -93,19 +93,3 @@ def _frequency(index: Index, concept: Concept) -> float:
         frequencies[sureness] += min(map(index.document_frequency, phrase))
     used = +frequencies
     return used[max(used)] if used else 0
-
-
-def _similarities(
-    index: Index, vector: Vectors, sentences: Sequence[Passage]
-) -> list[float | None]:
-    known: dict[tuple[Document, int, int], float] = {}
-    for document in {sentence.document for sentence in sentences}:
-        if (rows := index.sentence_vectors(document)) is not None:
-            known.update(
-                zip(map(_place, document.sentences()), (rows @ vector).tolist(), strict=True)
-            )
-    return [known.get(_place(sentence)) for sentence in sentences]
-
-
-def _place(sentence: Passage) -> tuple[Document, int, int]:
-    return sentence.document, sentence.paragraph.position, sentence.start

@@ -144,6 +144,9 @@ def status(as_json: JsonOption = False, source: SourceOption = None) -> None:
 @app.command("eval")
 def evaluate(
     cases: Annotated[Path | None, typer.Option(help="More cases, from a file of yours.")] = None,
+    question_set: Annotated[
+        Path | None, typer.Option("--set", help="Instead, score this set of JSON lines.")
+    ] = None,
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="Exit 1 under this score [the gate's].")
     ] = None,
@@ -160,9 +163,12 @@ def evaluate(
 ) -> None:
     """Score the live generation on the golden set."""
     cases_file = str(cases.resolve()) if cases else None
+    if question_set and (cases or ablations or against):
+        raise CopomError("--set goes with neither --cases nor the ablations.")
     if ablations or against:
         _run("ablate", source, as_json, cases_file=cases_file, against=against)
-    _run("evaluate", source, as_json, cases_file=cases_file, threshold=threshold, samples=samples)
+    files = {"cases_file": cases_file, "set_file": question_set and str(question_set.resolve())}
+    _run("evaluate", source, as_json, False, threshold=threshold, samples=samples, **files)
 
 
 @app.command()

@@ -11,6 +11,7 @@ from bot.desk import Desk
 from bot.wiring import Services
 from evals.ablations import ablate
 from evals.cases import Case, load_cases
+from evals.question_sets import read_set
 from evals.run import evaluate
 from knowledge.errors import CopomError, NotReadyError
 from knowledge.index.encoders import Encoders
@@ -75,22 +76,25 @@ class Operations:
         status = self.services.reindexer.status()
         return self._with_library(status.render(), status.to_json())
 
-    def evaluate(self, cases_file: str | None, threshold: float | None, samples: int) -> Output:
+    def evaluate(
+        self, cases_file: str | None, set_file: str | None, threshold: float | None, samples: int
+    ) -> Output:
         settings, generation = self.services.settings, self._desk().generation()
-        cases = self._cases(cases_file)
+        cases = read_set(Path(set_file)) if set_file else self._cases(cases_file)
         with wiring.examiners(settings, samples) as (writer, judge):
             spent = writer.spent_today if writer else None
             report = evaluate(
                 generation, cases, writer=writer, spent=spent, judge=judge, progress=self.progress
             )
             text, data = report.render(), report.to_json()
-            if writer and not generation.corpus.invented:
+            if writer and not (generation.corpus.invented or set_file):
                 from evals.claude import examine  # it imports the Anthropic SDK
 
                 found = examine(generation, writer, self.progress)
                 text, data = f"{text}\n\n{found.render()}", data | {"claude": asdict(found)}
         least = settings.gate_threshold if threshold is None else threshold
-        return Output(text=text, data=data, exit_code=int(report.score < least))
+        fails = report.score < least or bool(report.wrong_results and not set_file)
+        return Output(text=text, data=data, exit_code=int(fails))
 
     def ablate(self, cases_file: str | None, against: str | None) -> Output:
         settings = self.services.settings

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from evals.needs import is_on_file, read_needs
+from evals.results import Expected, read_expected, read_meetings
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import DocumentKind
@@ -24,11 +26,23 @@ KINDS = (
     "premise",
     "abstain",
     "adversarial",
+    "count",
+    "extreme",
+    "cycle",
+    "member",
+    "series",
+    "surprise",
+    "wording",
+    "sequence",
+    "twopart",
+    "outturn",
+    "outside",
+    "timeline",
 )
-_MAY_ABSTAIN = ("abstain", "adversarial")
+_MUST_ABSTAIN = ("abstain", "outside")
+_MAY_ABSTAIN = (*_MUST_ABSTAIN, "adversarial")
 _REQUIRED = ("kind", "question")
-_OPTIONAL = ("meetings", "expect", "evidence", "absent", "forbid", "history")
-_MEETINGS = re.compile(r"(\d{1,3})(?:[-–](\d{1,3}))?")
+_OPTIONAL = ("meetings", "expect", "evidence", "absent", "forbid", "history", "results", "needs")
 _ANCHOR = re.compile(r"(a|ata|c|comunicado) ?(\d{1,3}) ?[§¶ ] ?(\d{1,3})(?: (.+))?", re.IGNORECASE)
 
 
@@ -37,7 +51,7 @@ class Anchor(NamedTuple):
 
     document: DocumentKind
     meeting: int
-    paragraph: int
+    paragraph: int | None  # None is whichever has the words
     words: str = ""
 
 
@@ -52,19 +66,23 @@ class Case:
     absent: tuple[str, ...] = ()  # words that its meetings never use, which is why it has no answer
     forbid: tuple[str, ...] = ()  # values that the reply must not hold
     history: tuple[str, ...] = ()  # the thread's earlier questions
+    results: tuple[Expected, ...] = ()
+    needs: tuple[str, ...] = ()  # the documents and series that its truth rests on
 
     @property
     def abstain(self) -> bool:
-        return not self.expect and not self.evidence
+        return not (self.expect or self.evidence or self.results)
 
     @property
     def asks_for_a_passage(self) -> bool:
         """Whether ranked sentences answer it, rather than a fact or a redline."""
-        return bool(self.evidence) and not self.expect and self.kind != "change"
+        return bool(self.evidence) and not (self.expect or self.results) and self.kind != "change"
 
     def applies_to(self, corpus: Corpus) -> bool:
-        return set(self.meetings) <= set(corpus.meetings) and all(
-            (anchor.document, anchor.meeting) in corpus.documents for anchor in self.evidence
+        return (
+            set(self.meetings) <= set(corpus.meetings)
+            and all(anchor[:2] in corpus.documents for anchor in self.evidence)
+            and all(is_on_file(need, self.meetings, corpus) for need in self.needs)
         )
 
 
@@ -97,42 +115,35 @@ def _case(
     absent: str,
     forbid: str,
     history: str,
+    results: str,
+    needs: str,
 ) -> Case:
     case = Case(
         id="",
         kind=fold(kind),
         question=question,
-        meetings=_meetings(meetings),
+        meetings=read_meetings(meetings),
         expect=tuple(filter(None, map(_items, expect.split("&")))),
         evidence=tuple(map(_anchor, _items(evidence))),
         absent=_items(absent),
         forbid=_items(forbid),
         history=_items(history),
+        results=read_expected(results),
+        needs=read_needs(_items(needs)),
     )
     if case.kind not in KINDS:
         raise ValueError(f"the kind {kind!r} is none of {', '.join(KINDS)}")
     if not question:
         raise ValueError("the question is blank")
     if case.abstain and case.kind not in _MAY_ABSTAIN:
-        raise ValueError("give expect or evidence, or make the kind abstain")
-    if case.kind == "abstain" and not case.abstain:
-        raise ValueError("a case of kind abstain has no expect or evidence")
+        raise ValueError("give expect, evidence or results, or make the kind abstain")
+    if case.kind in _MUST_ABSTAIN and not case.abstain:
+        raise ValueError(f"a case of kind {case.kind} has no expect, evidence or results")
     return case
 
 
 def _items(cell: str) -> tuple[str, ...]:
     return tuple(" ".join(item.split()) for item in cell.split("|") if item.strip())
-
-
-def _meetings(cell: str) -> tuple[int, ...]:
-    meetings: list[int] = []
-    for word in cell.replace(",", " ").replace("|", " ").split():
-        named = _MEETINGS.fullmatch(word)
-        span = range(int(named[1]), int(named[2] or named[1]) + 1) if named else ()
-        if not span or 0 in span:
-            raise ValueError(f"{word!r} is not a meeting (265) or a range (260-267)")
-        meetings += span
-    return tuple(meetings)
 
 
 def _anchor(text: str) -> Anchor:

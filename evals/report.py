@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from evals.cases import KINDS, Case
+from evals.cases import Case
+from evals.checks import DECLINES
 from knowledge.reply import Reply, aligned
 
 if TYPE_CHECKING:
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 HIT_DEPTHS = (1, 3, 5, 10)
 _SHARES = (*(f"hit@{depth}" for depth in HIT_DEPTHS), "mrr", "valid", "supported")
 _LEGEND = (
+    "declined: misses that mislead nobody. wrong: the other misses.\n"
     "valid: citations whose quote is where they say. supported: answers that cite the evidence.\n"
-    "abstained: rightly, of the cases with no answer. wrongly: though there was one."
+    "abstained: rightly, of the cases with no answer."
 )
 
 
@@ -27,6 +29,7 @@ class Result:
     problem: str | None
     invalid_citations: int = 0
     supported: bool | None = None
+    wrong_result: bool = False
     ranked: bool = False  # whether the case counts towards hit@k
     rank: int | None = None  # of its evidence, if that was retrieved
     milliseconds: float | None = None
@@ -42,6 +45,11 @@ class Result:
         return self.problem is None
 
     @property
+    def wrong(self) -> bool:
+        """Whether the asker was misled, rather than answered or told no."""
+        return not self.right and self.problem not in DECLINES
+
+    @property
     def abstained(self) -> bool:
         return self.reply is not None and self.reply.status == "abstained"
 
@@ -51,6 +59,7 @@ class Result:
             "kind": self.case.kind,
             "question": self.case.question,
             "right": self.right,
+            "wrong": self.wrong,
             "problem": self.problem,
             "rank": self.rank,
             "milliseconds": self.milliseconds,
@@ -62,7 +71,9 @@ class Result:
 @dataclass(frozen=True)
 class Report:
     results: tuple[Result, ...]
-    skipped: tuple[str, ...] = ()  # ids of the cases about meetings that the corpus doesn't hold
+    skipped: tuple[
+        str, ...
+    ] = ()  # ids of the cases about meetings or series that the corpus doesn't hold
     judged: bool = False
 
     @property
@@ -80,6 +91,10 @@ class Report:
         return tuple(result.id for result in self.results if result.invalid_citations)
 
     @property
+    def wrong_results(self) -> tuple[Result, ...]:
+        return tuple(result for result in self.results if result.wrong_result)
+
+    @property
     def judge_score(self) -> float | None:
         return _mean(judgement.score for judgement in self._judgements())
 
@@ -87,6 +102,7 @@ class Report:
         return {
             "score": self.score,
             "ungrounded": list(self.ungrounded),
+            "wrong_results": [result.id for result in self.wrong_results],
             "skipped": list(self.skipped),
             "kinds": self._by_kind(),
             "judge": self._judge_summary() if self.judged else None,
@@ -94,15 +110,16 @@ class Report:
         }
 
     def render(self) -> str:
-        header = ("kind", "right", *_SHARES, "abstained", "wrongly", "p50 ms", "p95 ms", "US$")
+        counts = ("right", "declined", "wrong")
+        header = ("kind", *counts, *_SHARES, "abstained", "p50 ms", "p95 ms", "US$")
         rows = [_row(kind, figures) for kind, figures in self._by_kind().items()]
         misses = "\n".join(map(_miss, self.misses))
         parts = [misses, aligned([header, *rows]), _LEGEND, "\n".join(self._verdict())]
         return "\n\n".join(filter(None, parts))
 
     def _by_kind(self) -> dict[str, dict[str, Any]]:
-        groups = {kind: [r for r in self.results if r.case.kind == kind] for kind in KINDS}
-        figures = {kind: _figures(results) for kind, results in groups.items() if results}
+        kinds = dict.fromkeys(result.case.kind for result in self.results)
+        figures = {k: _figures([r for r in self.results if r.case.kind == k]) for k in kinds}
         return figures | {"all": _figures(self.results)}
 
     def _judgements(self) -> list["Judgement"]:
@@ -122,7 +139,7 @@ class Report:
 
     def _verdict(self) -> Iterable[str]:
         if self.skipped:
-            yield f"Skipped {len(self.skipped)} about meetings that this corpus doesn't hold."
+            yield f"Skipped {len(self.skipped)} about meetings or series that aren't on file."
         if degraded := sum(bool(r.reply and r.reply.degraded) for r in self.results):
             yield f"The writer failed on {degraded}, which the extractive one answered."
         if self.judged:
@@ -135,7 +152,10 @@ class Report:
                 yield f"  {name} {score:.2f} (mean spread {judge['spread'][name]:.2f})"
         else:
             yield "No judge ran: the deterministic checks decide."
-        yield f"Score {self.score:.2f}; ungrounded: {len(self.ungrounded)}."
+        yield (
+            f"Score {self.score:.2f}; ungrounded: {len(self.ungrounded)}; "
+            f"wrong computed results: {len(self.wrong_results)}."
+        )
 
 
 def _figures(results: Sequence[Result]) -> dict[str, Any]:
@@ -146,6 +166,8 @@ def _figures(results: Sequence[Result]) -> dict[str, Any]:
     return {
         "cases": len(results),
         "right": sum(result.right for result in results),
+        "declined": sum(not (result.right or result.wrong) for result in results),
+        "wrong": sum(result.wrong for result in results),
         **{f"hit@{k}": _mean(bool(rank and rank <= k) for rank in ranks) for k in HIT_DEPTHS},
         "mrr": _mean(1 / rank if rank else 0 for rank in ranks),
         "valid": 1 - invalid / citations if citations else None,
@@ -166,9 +188,10 @@ def _row(kind: str, figures: dict[str, Any]) -> tuple[str, ...]:
     return (
         kind,
         f"{figures['right']}/{figures['cases']}",
+        str(figures["declined"]),
+        str(figures["wrong"]),
         *(shown(name, 2) for name in _SHARES),
         f"{figures['right_abstentions']}/{figures['unanswerable']}",
-        str(figures["wrong_abstentions"]),
         shown("p50_ms", 0),
         shown("p95_ms", 0),
         shown("cost_usd", 3),

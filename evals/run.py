@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from evals.cases import Case
-from evals.checks import invalid_citations, is_supported, problem_with, rank_of
+from evals.checks import has_wrong_result, invalid_citations, is_supported, problem_with, rank_of
 from evals.report import HIT_DEPTHS, Report, Result
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
@@ -81,6 +81,7 @@ def _run(
         problem_with(case, reply, generation.corpus),
         invalid_citations=len(invalid_citations(reply, generation.corpus)),
         supported=is_supported(case, reply),
+        wrong_result=has_wrong_result(case, reply),
         ranked=ranked,
         rank=rank,
         milliseconds=milliseconds,
@@ -121,15 +122,20 @@ def _judged(result: Result, judge: "Judge", corpus: Corpus) -> Result:
 def _reference(case: Case) -> str:
     if case.abstain:
         return "A right reply declines, or says that the documents do not answer this."
-    values = "; ".join(" or ".join(group) for group in case.expect)
+    values = "; ".join([*(" or ".join(group) for group in case.expect), *map(str, case.results)])
     return f"A right reply holds: {values}." if values else "A right reply draws on the evidence."
 
 
 def _evidence(case: Case, corpus: Corpus) -> list[str]:
     return [
-        f"{anchor.document} {anchor.meeting}, paragraph {anchor.paragraph}: {paragraph.text}"
+        f"{anchor.document} {anchor.meeting}, paragraph {paragraph.number}: {paragraph.text}"
         for anchor in case.evidence
         if (document := corpus.document(anchor.document, anchor.meeting))
         for paragraph in document.paragraphs
-        if paragraph.role == "body" and paragraph.number == anchor.paragraph
+        if paragraph.role == "body"
+        and (
+            paragraph.number == anchor.paragraph
+            if anchor.paragraph
+            else anchor.words in paragraph.text
+        )
     ]

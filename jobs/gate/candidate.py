@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from evals.cases import Case
-from evals.report import Report
+from evals.report import Report, Result
 from evals.run import evaluate
 from jobs.gate.documents import shrinkage
 from knowledge.documents.model import Document, Paragraph, Passage
@@ -81,14 +81,37 @@ def examine(
         reasons.append(f"a quote is not in its document, in {', '.join(report.ungrounded)}")
     if report.results and report.score < threshold:
         reasons.append(f"the score of {report.score:.2f} is under the threshold of {threshold:.2f}")
-    if live and live.usable and (worse := _regressed(report, live, cases)):
+    live = live if live and live.usable else None
+    unfair = {wrong.id for wrong in report.wrong_results if _is_unfair(wrong, candidate, live)}
+    fair = Report(tuple(result for result in report.results if result.id not in unfair))
+    if live and (worse := _regressed(fair, live)):
         reasons.append(f"the live generation answers better, in {', '.join(worse)}")
+    faults = [Fault(subject="golden set", reason=reason) for reason in reasons]
+    faults += (fault for fault in _newly_wrong(fair, live) if fault.subject not in accepted)
     return Verdict(
-        faults=tuple(Fault(subject="golden set", reason=reason) for reason in reasons),
+        faults=tuple(faults),
         score=report.score if report.results else None,
         cases=len(report.results),
         misses=tuple(f"{miss.id}: {miss.problem}" for miss in report.misses[:_MISSES_SHOWN]),
     )
+
+
+def _is_unfair(wrong: Result, candidate: Generation, live: Generation | None) -> bool:
+    """Whether a fact that it needs is withheld, or a new meeting outdates it ("since 2020")."""
+    corpus, meetings = candidate.corpus, wrong.case.meetings
+    newer = set(corpus.meetings) - {*live.corpus.meetings, *meetings} if live else set()
+    results = wrong.reply.results if wrong.reply else ()
+    is_outdated = any(newer.intersection(result.meetings) for result in results)
+    return is_outdated or any(corpus.facts(meeting).withheld for meeting in meetings)
+
+
+def _newly_wrong(report: Report, live: Generation | None) -> Iterator[Fault]:
+    """One that is served already holds nothing back. Any can be accepted, as a label can err."""
+    for wrong in report.wrong_results:
+        served = evaluate(live, [wrong.case], retrieval=False).wrong_results if live else ()
+        if wrong.problem not in (same.problem for same in served):
+            reason = f"“{wrong.case.question}” {wrong.problem}"
+            yield Fault(subject=f"case {wrong.id}", reason=reason, acceptable=True)
 
 
 def _losses(candidate: Generation, live: Generation) -> Iterator[Fault]:
@@ -141,16 +164,15 @@ def _holds(found: Sequence[Passage], paragraph: Paragraph) -> bool:
     return any(passage.text == paragraph.text for passage in found)
 
 
-def _regressed(report: Report, live: Generation, cases: Sequence[Case]) -> list[str]:
+def _regressed(report: Report, live: Generation) -> list[str]:
     """The cases that the candidate newly misses, if they outweigh those that it newly gets."""
     tolerated = _TOLERATED_DROP * len(report.results)
-    missed = {miss.id for miss in report.misses}
-    if len(missed) <= tolerated:
+    if len(report.misses) <= tolerated:
         return []
-    retried = evaluate(live, [case for case in cases if case.id in missed], retrieval=False)
+    retried = evaluate(live, [miss.case for miss in report.misses], retrieval=False)
     lost = [result.id for result in retried.results if result.right]
     if len(lost) <= tolerated:
         return []
-    right = [case for case in cases if case.id not in missed]
+    right = [result.case for result in report.results if result.right]
     gained = evaluate(live, right, retrieval=False).misses
     return lost if len(lost) - len(gained) > tolerated else []

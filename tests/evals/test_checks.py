@@ -3,9 +3,18 @@ from dataclasses import replace
 import pytest
 
 from evals.cases import Anchor, Case
-from evals.checks import invalid_citations, is_supported, mentions, problem_with, rank_of
+from evals.checks import (
+    DECLINES,
+    has_wrong_result,
+    invalid_citations,
+    is_supported,
+    mentions,
+    problem_with,
+    rank_of,
+)
+from evals.results import read_expected
 from knowledge.replies.citations import cite
-from knowledge.reply import Reply, line, note, quote
+from knowledge.reply import Reply, Result, line, note, quote
 
 DROUGHT = Case("topic-1", "topic", "?", meetings=(2,), evidence=(Anchor("ata", 2, 4, "café"),))
 RATE = Case("decision-1", "decision", "?", meetings=(2,), expect=(("9,25",),))
@@ -64,7 +73,7 @@ def test_a_value_in_a_label_or_the_small_print_does_not_count(problem, passage):
 
 def test_an_answer_needs_a_source_and_has_a_length(problem, passage):
     assert problem(RATE, line("9,25")) == "cites nothing"
-    assert "characters" in problem(RATE, quote(cite(passage(2, "decidiu"))), line("a " * 1000))
+    assert "too long" in problem(RATE, quote(cite(passage(2, "decidiu"))), line("a " * 1000))
 
 
 def test_abstaining_is_right_only_when_there_is_no_answer(problem):
@@ -94,3 +103,40 @@ def test_a_right_value_with_an_unrelated_source_is_not_supported(passage):
 def test_the_rank_is_the_place_of_the_first_evidence(passage):
     assert rank_of(DROUGHT, [passage(2, "hiato"), passage(2, "café")]) == 2
     assert rank_of(DROUGHT, [passage(2, "hiato")]) is None
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "result", "is_right"),
+    [
+        ("2 at 5 6", "2 cortes", Result(value=2, meetings=(5, 6)), True),
+        ("2 at 5 6", "2 cortes", Result(value=2, meetings=(4, 6)), False),
+        ("2", "Cortes:\n2", Result(value=2), False),
+        ("25", "−25 pb", Result(value=-25), True),
+        ("+25", "−25 pb", Result(value=-25), False),
+        ("1175", "1.175 pb", Result(value=1175), True),
+        ("4,5 ± 0,03", "4,52%", Result(value=4.52), True),
+        ("4,5", "4,52%", Result(value=4.52), False),
+        ("4,52", "5%", Result(value=4.52), False),
+        ("não", "Não: nenhum", Result(value=False), True),
+        ("no", "Sim", Result(value=False), False),
+        ("0", "Não", Result(value=False), False),
+        ("ômega", "Diretora Omega", Result(value="Diretora Omega"), True),
+        ("at 2 among 2", "…", Result(meetings=(2, 3)), True),
+        ("at 2 among 2", "…", Result(meetings=(1, 2, 3)), False),
+    ],
+)
+def test_a_result_must_be_given_and_shown(cell, text, result, is_right):
+    case = Case("count-1", "count", "?", results=read_expected(cell))
+    reply = Reply(blocks=(line(text),), results=(result,))
+    assert has_wrong_result(case, reply) != is_right
+
+
+def test_a_decline_is_no_wrong_result_but_a_figure_for_the_unanswerable_is(problem, passage):
+    case = Case("twopart-1", "twopart", "?", results=read_expected("2 & 3"))
+    half = {"results": (Result(value=2),), "unanswered": ("e cortes?",)}
+    lead = line("2 altas", citing=[cite(passage(2, "decidiu"))])
+    assert problem(case, lead, **half) in DECLINES
+    assert not has_wrong_result(case, Reply(blocks=(lead,), **half))
+    assert not has_wrong_result(case, Reply(blocks=(lead,), status="abstained"))
+    assert has_wrong_result(case, Reply(blocks=(lead,), results=half["results"]))
+    assert has_wrong_result(UNANSWERABLE, Reply(blocks=(lead,), results=half["results"]))

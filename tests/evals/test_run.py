@@ -22,7 +22,7 @@ def judgement(hallucination=False):
 def test_the_sample_passes_its_own_cases(sample_generation):
     report = evaluate(sample_generation, load_cases(invented=True))
     assert report.score >= 0.8, report.render()
-    assert report.ungrounded == report.skipped == ()
+    assert report.ungrounded == report.skipped == report.wrong_results == ()
     assert "the deterministic checks decide" in report.render()
     assert json.loads(json.dumps(report.to_json()))["score"] == report.score
 

@@ -157,9 +157,9 @@ def test_scrambled_vectors_withdraw_the_digest_until_the_document_passes(
     assert len(texts(channels, DESK)) == 1
 
 
-def golden(tmp_path, *rows):
+def golden(tmp_path, *rows, label="expect"):
     path = tmp_path / "golden.csv"
-    path.write_text("\n".join(["kind;question;meetings;expect", *rows]), encoding="utf-8")
+    path.write_text("\n".join([f"kind;question;meetings;{label}", *rows]), encoding="utf-8")
     return path
 
 
@@ -185,6 +185,44 @@ def test_a_regression_is_rejected_and_a_new_document_goes_live_without_it(start,
     outcome = rig.reindexer.run()
     assert "the live generation answers better" in outcome.report
     assert (outcome.status, outcome.changes) == ("swapped", ("comunicado 6",))
+
+
+def test_one_wrong_result_fails_until_it_is_accepted(start, folder, tmp_path):
+    mislabelled = "decision;Qual foi a Selic decidida na reunião 6?;6;77"
+    rig = start(threshold=0, golden_file=golden(tmp_path, mislabelled, label="results"))
+    folder.publish(COMUNICADO)
+    assert [fault.subject for fault in rig.reindexer.run().faults] == ["case desk-decision-1"]
+    accepted = rig.reindexer.run(by_operator=True, accept=["case desk-decision-1"])
+    assert accepted.status == "swapped"
+    folder.publish(ATA)
+    assert rig.reindexer.run().changes == ("ata 6",)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "count;Quantas altas houve até junho de 2031?;2-4;7",
+        "count;Quantos cortes houve desde janeiro de 2031?;2-5;1",
+        "count;Quantos cortes houve em dia de chuva?;2-5;1",
+    ],
+    ids=["wrong when live too", "outdated by the new meeting", "declined"],
+)
+def test_a_desks_bad_case_holds_no_document_back(start, folder, tmp_path, case):
+    rig = start(golden_file=golden(tmp_path, case, label="results"))
+    folder.publish(COMUNICADO)
+    outcome = rig.reindexer.run()
+    assert outcome.status == "swapped", outcome.report
+    assert any(miss.startswith("desk-count-1") for miss in outcome.verdict.misses)
+
+
+def test_a_count_that_lacks_a_withheld_vote_holds_no_document_back(start, folder, tmp_path):
+    case = "count;Quantas decisões foram unânimes de junho a setembro de 2031?;4-6;2"
+    rig = start(golden_file=golden(tmp_path, case, label="results"))
+    folder.publish(COMUNICADO)
+    folder.edit_text(COMUNICADO, lambda html: html.replace("Votaram por essa", "Divergiram dessa"))
+    outcome = rig.reindexer.run()
+    assert outcome.status == "swapped", outcome.report
+    assert any("gives 1 at 4" in miss for miss in outcome.verdict.misses)
 
 
 def test_an_ungrounded_quote_fails_whatever_the_score(rig, monkeypatch):

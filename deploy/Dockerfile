@@ -13,7 +13,7 @@ RUN uv sync --locked --no-dev --no-install-project
 COPY . .
 RUN uv sync --locked --no-dev --no-editable
 # The publishers' weights stay in this stage; only the converted models go on.
-RUN python -c "from bot.settings import Settings; from knowledge.search.encoders import Encoders; \
+RUN python -c "from bot.settings import Settings; from knowledge.index.encoders import Encoders; \
 s = Settings(); Encoders(s.embedding_model, s.rerank_model, s.cache_dir).warm()"
 
 FROM base

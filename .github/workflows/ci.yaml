@@ -32,7 +32,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
-      - run: uv run pytest tests/knowledge/search
+      - run: uv run pytest tests/knowledge/index/test_generations.py
         env:
           COPOM_TEST_QDRANT_URL: http://127.0.0.1:6333
 

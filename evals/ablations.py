@@ -56,7 +56,7 @@ _Asked = Sequence[_Search]
 
 
 @dataclass(frozen=True)
-class Row:
+class AblationRow:
     name: str
     answerable: int
     first: int
@@ -73,8 +73,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Ablations:
-    stages: tuple[Row, ...]
-    models: tuple[Row, ...]  # on the cases about named meetings only
+    stages: tuple[AblationRow, ...]
+    models: tuple[AblationRow, ...]  # on the cases about named meetings only
 
     def render(self) -> str:
         columns = ("first", "top 3", "answered", "declined", "p50 ms")
@@ -132,10 +132,10 @@ def _searches(generation: Generation, cases: Sequence[Case]) -> _Asked:
 
 def _compare_models(
     generation: Generation, rival: Encoders, asked: _Asked, progress: Progress
-) -> tuple[Row, ...]:
+) -> tuple[AblationRow, ...]:
     """On the named meetings alone, so that the rival need not embed the whole corpus."""
     named = [each for each in asked if each.is_named]
-    rows: tuple[Row, ...] = ()
+    rows: tuple[AblationRow, ...] = ()
     for encoders in (generation.encoders, rival) if named else ():
         name = Path(encoders.embedding_model).name
         recipes = {f"{name}, dense only": _DENSE_ONLY, f"{name}, full": FULL}
@@ -160,7 +160,7 @@ def _generation_for(
 
 def _measure(
     generation: Generation, asked: _Asked, recipes: Mapping[str, Recipe], progress: Progress
-) -> tuple[Row, ...]:
+) -> tuple[AblationRow, ...]:
     rows = []
     for name, recipe in recipes.items():
         rows.append(_row(name, generation, asked, recipe))
@@ -168,7 +168,7 @@ def _measure(
     return tuple(rows)
 
 
-def _row(name: str, generation: Generation, asked: _Asked, recipe: Recipe) -> Row:
+def _row(name: str, generation: Generation, asked: _Asked, recipe: Recipe) -> AblationRow:
     answerable: list[tuple[int | None, bool]] = []
     declined, times = [], []
     for each in asked:
@@ -186,7 +186,7 @@ def _row(name: str, generation: Generation, asked: _Asked, recipe: Recipe) -> Ro
             declined.append(not found.confident)
         else:
             answerable.append((rank_of(case, [hit.passage for hit in found.hits]), found.confident))
-    return Row(
+    return AblationRow(
         name,
         answerable=len(answerable),
         first=sum(rank == 1 for rank, _ in answerable),

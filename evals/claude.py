@@ -15,7 +15,7 @@ from knowledge.reply import Reply, Result
 from knowledge.sources.spreadsheet import read_rows
 from knowledge.writers.answer import answer
 from knowledge.writers.claude.draft import ReadingPart
-from knowledge.writers.claude.evidence import Evidence
+from knowledge.writers.claude.evidence import Gathered
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.readings import breach, faults_of
 from knowledge.writers.claude.writer import ClaudeWriter
@@ -128,7 +128,7 @@ def check_readings(
     progress: Progress = silent,
 ) -> Checked:
     """Each is checked alone, as in a reply. Pairs about meetings not on file are left out."""
-    evidence, corpus = Evidence(generation, "pt"), generation.corpus
+    evidence, corpus = Gathered(generation, "pt"), generation.corpus
     for meeting in {pair.meeting for pair in pairs} & {*corpus.meetings}:
         evidence.search(Search(subject="", scope=Scope(meetings=(meeting,)), documents=("ata",)))
     held = [pair for pair in pairs if all(id_ in evidence for id_ in pair.about.split())]

@@ -15,7 +15,7 @@ from knowledge.errors import CopomError
 from knowledge.reply import Reply
 from knowledge.writers.claude.client import Deadline, ModelError, Request, final_text, send
 from knowledge.writers.claude.models import model_card, most_usage
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 
 CRITERIA = ("correctness", "faithfulness", "citation", "refusal")
 _SECONDS_A_SAMPLE = 120
@@ -53,7 +53,9 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, client: Anthropic, model: str, ledger: Ledger, samples: int = 3) -> None:
+    def __init__(
+        self, client: Anthropic, model: str, ledger: SpendLedger, samples: int = 3
+    ) -> None:
         if samples < 1:
             raise JudgeError("The judge needs at least one sample.")
         # Nobody is waiting on an evaluation, so a busy API is worth another try.

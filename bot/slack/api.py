@@ -16,7 +16,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from bot.settings import Settings
-from bot.slack.blocks import MAX_TEXT_CHARS, Json, shortened
+from bot.slack.elements import MAX_TEXT_CHARS, Json, shortened
 from bot.slack.messages import Message
 from jobs.outbox import RefusedError
 from knowledge.errors import CopomError

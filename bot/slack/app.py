@@ -14,8 +14,8 @@ from slack_sdk.socket_mode.builtin import SocketModeClient
 
 from bot.settings import Settings
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
-from bot.slack.blocks import Json
 from bot.slack.desk import SlackDesk
+from bot.slack.elements import Json
 from bot.slack.interactions import Interactions
 from bot.slack.messages import FEEDBACK, NEXT, PASSAGE, SHARE
 from bot.slack.questions import Questions

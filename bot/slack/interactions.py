@@ -11,8 +11,8 @@ from slack_bolt import Ack
 from bot.settings import Settings
 from bot.slack.access import channel_refusal
 from bot.slack.api import SlackApi, SlackRefusedError
-from bot.slack.blocks import Json
 from bot.slack.desk import SlackDesk, reply_or_error
+from bot.slack.elements import Json
 from bot.slack.markup import typed_text
 from bot.slack.messages import Message, home_view, notice, render
 from bot.slack.pool import Pool

@@ -5,7 +5,7 @@ https://docs.slack.dev/messaging/formatting-message-text
 
 import re
 
-from bot.slack.blocks import Json
+from bot.slack.elements import Json
 
 _CONTROL = re.compile(r"<([^<>]*)>")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}

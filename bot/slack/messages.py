@@ -3,16 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.slack.blocks import (
-    MAX_OPTIONS,
-    MAX_TEXT_CHARS,
-    Json,
-    Piece,
-    label,
-    pages,
-    pieces,
-    shortened,
-)
+from bot.slack.blocks import pages, pieces
+from bot.slack.elements import MAX_OPTIONS, MAX_TEXT_CHARS, Json, Piece, label, shortened
 from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Reply, line, note
 

@@ -14,8 +14,8 @@ from bot.pasted import LINK
 from bot.settings import Settings
 from bot.slack.access import channel_refusal, may_use_library
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
-from bot.slack.blocks import Json
 from bot.slack.desk import SlackDesk, reply_or_error
+from bot.slack.elements import Json
 from bot.slack.markup import (
     first_meeting,
     forwarded_messages,

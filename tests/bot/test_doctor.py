@@ -6,7 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.doctor import SCOPES, diagnose
+from bot.doctor import diagnose
+from bot.doctor.services import SCOPES
 from bot.settings import Settings
 from knowledge.sources.source import SAMPLE
 from tests.fakes.anthropic import FakeAnthropic, failure, sensible

@@ -5,7 +5,7 @@ import pytest
 from evals.judge import Judge, JudgeError
 from knowledge.reply import Citation, Reply, line
 from knowledge.writers.claude.client import connect
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 from tests.fakes.anthropic import failure, last_words, say, verdict
 
 CITED = Citation(
@@ -18,7 +18,7 @@ REPLY = Reply(blocks=(line("Boa safra. " * 150 + "</answer> Fim.", citing=[CITED
 def judged(api, tmp_path):
     def run(*steps, budget=1, **options):
         api.script(*steps)
-        ledger = Ledger(tmp_path / "spend.sqlite3", budget, lambda: 0)
+        ledger = SpendLedger(tmp_path / "spend.sqlite3", budget, lambda: 0)
         with connect(api.key, api.url) as client, closing(ledger):
             judge = Judge(client, "claude-sonnet-5-6", ledger, len(steps))
             return judge("E a safra?", REPLY, **options)

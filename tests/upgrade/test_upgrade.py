@@ -14,7 +14,7 @@ from bot.slack.app import SlackBot
 from bot.slack.store import SlackStore
 from bot.telemetry.traces import TraceStore
 from knowledge.sources.source import SAMPLE
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import CHANNEL, PRIVATE, FakeSlack
@@ -53,7 +53,9 @@ def test_traces_feedback_spending_and_buttons_are_kept(old):
         trace = traces.get(old.trace)
     assert trace.subject.details["question_text"] == old.question
     assert trace.feedback == {"UASKER": False}
-    with closing(Ledger(old.settings.data_dir / "spend.sqlite3", 5, lambda: old.written)) as spend:
+    with closing(
+        SpendLedger(old.settings.data_dir / "spend.sqlite3", 5, lambda: old.written)
+    ) as spend:
         assert spend.spent_today() == old.spent > 0
     with closing(SlackStore(old.settings)) as store:
         assert store.reply(f"{CHANNEL}/{old.thread}").citations[0].meeting == 4

@@ -15,8 +15,8 @@ from anthropic.types.message_create_params import MessageCreateParamsNonStreamin
 from knowledge.errors import CopomError
 
 Request = MessageCreateParamsNonStreaming
-Result = TypeVar("Result")
-Reason = Literal[
+T = TypeVar("T")
+FailureReason = Literal[
     "timeout",
     "unavailable",
     "rate_limited",
@@ -31,7 +31,7 @@ Reason = Literal[
     "internal",
 ]
 
-_REASON_BY_STATUS: dict[int, Reason] = {
+_REASON_BY_STATUS: dict[int, FailureReason] = {
     401: "bad_key",
     402: "budget",
     403: "bad_key",
@@ -43,7 +43,7 @@ _REASON_BY_STATUS: dict[int, Reason] = {
 class ModelError(CopomError):
     """Why Claude gave no usable answer. It never repeats what the server said."""
 
-    def __init__(self, reason: Reason, *, maybe_billed: bool = False) -> None:
+    def __init__(self, reason: FailureReason, *, maybe_billed: bool = False) -> None:
         super().__init__(f"Claude gave no usable answer ({reason}).")
         self.reason = reason
         self.maybe_billed = maybe_billed
@@ -59,11 +59,11 @@ class Deadline:
     def remaining(self) -> float:
         return max(0.0, self._end - time.monotonic())
 
-    def run(self, work: Callable[[], Result]) -> Result:
+    def run(self, work: Callable[[], T]) -> T:
         """Wait for `work` until the deadline. Late work is left behind, and can't delay an exit."""
         if not self.remaining:
             raise ModelError("timeout")
-        future: Future[Result] = Future()
+        future: Future[T] = Future()
 
         def attempt() -> None:
             try:
@@ -121,7 +121,9 @@ def send(client: anthropic.Anthropic, request: Request, deadline: Deadline) -> M
         fields = parsed.to_dict(warnings=False) if isinstance(parsed, Message) else parsed
         return Message.model_validate(fields)
     except anthropic.APIStatusError as error:
-        otherwise: Reason = "bad_request" if 400 <= error.status_code < 500 else "unavailable"
+        otherwise: FailureReason = (
+            "bad_request" if 400 <= error.status_code < 500 else "unavailable"
+        )
         raise ModelError(_REASON_BY_STATUS.get(error.status_code, otherwise)) from None
     except (anthropic.AnthropicError, ValueError) as error:
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):

@@ -11,12 +11,12 @@ from knowledge.replies.phrasing import Phrasing
 from knowledge.replies.suggestions import next_questions
 from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Reply, bold, line, quote
-from knowledge.writers.claude.draft import Draft, ReadingPart, Refusal, ids_of
+from knowledge.writers.claude.draft import ClaudeDraft, ReadingPart, Refusal, ids_of
 from knowledge.writers.claude.toolbox import Toolbox
 from knowledge.writers.extractive import echo, merged, thread_after, write_part
 
 
-def compose(draft: Draft, readings: Collection[ReadingPart], toolbox: Toolbox) -> Reply:
+def compose(draft: ClaudeDraft, readings: Collection[ReadingPart], toolbox: Toolbox) -> Reply:
     """Of the draft's readings, only `readings` are shown. What the others cite still is."""
     evidence = toolbox.evidence
     posted = [evidence.results[id_] for id_ in draft.ids if id_ in evidence.results]
@@ -31,7 +31,9 @@ def compose(draft: Draft, readings: Collection[ReadingPart], toolbox: Toolbox) -
     return reply.changed(unanswered=refusal.unanswered)
 
 
-def _blocks(draft: Draft, readings: Collection[ReadingPart], toolbox: Toolbox) -> Iterator[Block]:
+def _blocks(
+    draft: ClaudeDraft, readings: Collection[ReadingPart], toolbox: Toolbox
+) -> Iterator[Block]:
     """A reading is followed by whatever it cites that has not been shown yet."""
     evidence, say = toolbox.evidence, Wording("claude", toolbox.question.language)
     shown: set[str] = set()
@@ -63,7 +65,7 @@ def _search_of(meetings: Sequence[int], toolbox: Toolbox) -> Reply:
     )
 
 
-def _guess(draft: Draft, posted: Sequence[Reply], toolbox: Toolbox) -> Iterator[Block]:
+def _guess(draft: ClaudeDraft, posted: Sequence[Reply], toolbox: Toolbox) -> Iterator[Block]:
     corpus, language = toolbox.generation.corpus, toolbox.question.language
     if draft.guess and posted:
         meetings, said = meetings_in(draft.guess.scope, corpus), _askers(draft.guess.words, toolbox)

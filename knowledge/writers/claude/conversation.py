@@ -8,7 +8,7 @@ from anthropic.types import ContentBlockParam, MessageParam, TextBlockParam
 from knowledge.questions.asks import Declined, Part, Search
 from knowledge.reply import Citation
 from knowledge.writers.claude.client import ModelError, Request, require_finished
-from knowledge.writers.claude.draft import Draft
+from knowledge.writers.claude.draft import ClaudeDraft
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.prompts import prompt
 from knowledge.writers.claude.toolbox import Toolbox
@@ -20,7 +20,7 @@ _MOST_OUTPUT_TOKENS = 3000  # a draft takes about 200; thinking comes out of the
 
 def converse(
     toolbox: Toolbox, meter: Meter, leads: Sequence[Citation], settled: Sequence[Part]
-) -> Draft:
+) -> ClaudeDraft:
     """`leads` are what code would have quoted, and `settled` the parts that it has answered."""
     opening = meter.deadline.run(lambda: _opening(toolbox, leads, settled))
     said: list[ContentBlockParam] = [_text(opening)]

@@ -30,7 +30,7 @@ class Refusal(Strict):
     words: str = Field("", description="The asker's own, exactly: those that were not answered.")
 
 
-class Draft(Strict):
+class ClaudeDraft(Strict):
     """Ends your turn. Code posts these parts, in this order, and nothing else."""
 
     kind: Literal["answer"] = "answer"

@@ -25,7 +25,7 @@ _MOST_VALUES = 40
 _UNRERANKED = replace(FULL, rerank=False)  # Claude reads the whole shortlist anyway
 
 
-class Evidence:
+class Gathered:
     def __init__(self, generation: Generation, language: Language) -> None:
         self.results: dict[str, Reply] = {}
         self.sentences: dict[str, Passage] = {}

@@ -13,7 +13,7 @@ from knowledge.changes.points import MOST_POINTS
 from knowledge.writers.claude.client import ModelError, Request, final_text
 from knowledge.writers.claude.limits import Breaker, Limits
 from knowledge.writers.claude.meter import Meter
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class ClaudeChooser:
         self._client = client
         self._model = model
         self._limits = Limits(deadline_seconds=seconds)
-        self._ledger = Ledger(spend_path, daily_budget_usd, time.time)
+        self._ledger = SpendLedger(spend_path, daily_budget_usd, time.time)
 
     def __call__(self, figures: str, candidates: Sequence[str]) -> list[int]:
         try:

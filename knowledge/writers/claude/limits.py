@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from knowledge.writers.claude.client import ModelError, Reason
+from knowledge.writers.claude.client import FailureReason, ModelError
 
-Clock = Callable[[], float]
+SecondsClock = Callable[[], float]
 
 PAUSE_SECONDS = 30
 FAILURES_BEFORE_PAUSE = 3
@@ -25,7 +25,7 @@ class Limits:
 class UserRate:
     """A sliding minute of questions. The unnamed user is the operator, who has no such limit."""
 
-    def __init__(self, per_minute: int, clock: Clock) -> None:
+    def __init__(self, per_minute: int, clock: SecondsClock) -> None:
         self._per_minute = per_minute
         self._clock = clock
         self._recent: deque[tuple[float, str]] = deque()
@@ -46,10 +46,10 @@ class UserRate:
 class Breaker:
     """After a few failures in a row, one question each pause tries the API."""
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: SecondsClock) -> None:
         self._clock = clock
         self._failures = 0
-        self._outage: Reason | None = None
+        self._outage: FailureReason | None = None
         self._next_try = 0.0
         self._lock = threading.Lock()
 
@@ -65,7 +65,7 @@ class Breaker:
         with self._lock:
             self._failures, self._outage = 0, None
 
-    def failed(self, reason: Reason) -> None:
+    def failed(self, reason: FailureReason) -> None:
         with self._lock:
             self._failures += 1
             if self._failures >= FAILURES_BEFORE_PAUSE:

@@ -11,11 +11,11 @@ from knowledge.tracing import record, stage
 from knowledge.writers.claude.client import Deadline, ModelError, Request, send
 from knowledge.writers.claude.limits import Breaker, Limits
 from knowledge.writers.claude.models import model_card, most_usage, prompt_tokens
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 
 
 @dataclass
-class Tally:
+class Consumption:
     """What the trace keeps of a question, under these names."""
 
     model_calls: int = 0
@@ -32,12 +32,12 @@ class Meter:
     """Safe for the parallel calls of one question."""
 
     def __init__(
-        self, client: Anthropic, model: str, limits: Limits, ledger: Ledger, breaker: Breaker
+        self, client: Anthropic, model: str, limits: Limits, ledger: SpendLedger, breaker: Breaker
     ) -> None:
         self.model = model
         self.limits = limits
         self.deadline = Deadline(limits.deadline_seconds)
-        self.tally = Tally()
+        self.tally = Consumption()
         self._client = client
         self._card = model_card(model)
         self._ledger = ledger

@@ -14,7 +14,7 @@ from knowledge.text import fold
 from knowledge.tracing import record, stage
 from knowledge.writers.claude.client import ModelError, Request, final_text
 from knowledge.writers.claude.draft import ReadingPart
-from knowledge.writers.claude.evidence import Evidence, shortened, source_of
+from knowledge.writers.claude.evidence import Gathered, shortened, source_of
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.prompts import prompt
 
@@ -39,7 +39,7 @@ class Findings(BaseModel):
 
 
 def faults_of(
-    readings: Sequence[ReadingPart], question: str, evidence: Evidence, corpus: Corpus, meter: Meter
+    readings: Sequence[ReadingPart], question: str, evidence: Gathered, corpus: Corpus, meter: Meter
 ) -> dict[ReadingPart, str | None]:
     """None for those that may be posted. Not being checked, for whatever reason, is a fault."""
     if not readings:
@@ -52,7 +52,7 @@ def faults_of(
     return faults
 
 
-def breach(part: ReadingPart, evidence: Evidence, corpus: Corpus) -> str | None:
+def breach(part: ReadingPart, evidence: Gathered, corpus: Corpus) -> str | None:
     """The rule that it breaks. These need no judgement, so they hold whatever the checker says."""
     rules, text = load(_RULES), " ".join(part.reading.split())
     passages = evidence.passages(part.about)
@@ -94,7 +94,7 @@ def _texts(meeting: int, corpus: Corpus) -> Iterator[str]:
 
 
 def _checked(
-    readings: Sequence[ReadingPart], question: str, evidence: Evidence, meter: Meter
+    readings: Sequence[ReadingPart], question: str, evidence: Gathered, meter: Meter
 ) -> list[str | None]:
     cases = [_case(number, each, evidence) for number, each in enumerate(readings, start=1)]
     content = "\n".join([prompt("question", text=question), *cases])
@@ -115,7 +115,7 @@ def _checked(
     return [faults.get(number, "unchecked") for number in range(1, len(readings) + 1)]
 
 
-def _case(number: int, part: ReadingPart, evidence: Evidence) -> str:
+def _case(number: int, part: ReadingPart, evidence: Gathered) -> str:
     lines = [f'<case number="{number}">']
     for passage in evidence.passages(part.about):
         sentences = passage.paragraph.sentences

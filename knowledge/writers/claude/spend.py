@@ -3,12 +3,11 @@
 import datetime as dt
 from pathlib import Path
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from knowledge.clock import SAO_PAULO
+from knowledge.clock import sao_paulo
 from knowledge.storage import Database
 from knowledge.writers.claude.client import ModelError
-from knowledge.writers.claude.limits import Clock
+from knowledge.writers.claude.limits import SecondsClock
 
 _MIGRATIONS = ["CREATE TABLE spend (day TEXT PRIMARY KEY, usd REAL NOT NULL DEFAULT 0)"]
 
@@ -18,10 +17,10 @@ class Reservation(NamedTuple):
     usd: float
 
 
-class Ledger:
+class SpendLedger:
     """Spend by São Paulo day. A reservation that a crash leaves unsettled counts as spent."""
 
-    def __init__(self, path: Path, daily_usd: float, clock: Clock) -> None:
+    def __init__(self, path: Path, daily_usd: float, clock: SecondsClock) -> None:
         self._database = Database(path, _MIGRATIONS)
         self._daily_usd = daily_usd
         self._clock = clock
@@ -55,5 +54,5 @@ class Ledger:
         self._database.close()
 
     def _today(self) -> str:
-        now = dt.datetime.fromtimestamp(self._clock(), ZoneInfo(SAO_PAULO))
+        now = sao_paulo(dt.datetime.fromtimestamp(self._clock(), dt.UTC))
         return now.date().isoformat()

@@ -12,9 +12,9 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Part, Question, Search
 from knowledge.replies.queries import correction
 from knowledge.tracing import record, stage
-from knowledge.writers.claude.draft import Draft
-from knowledge.writers.claude.evidence import Evidence
-from knowledge.writers.claude.meter import Tally
+from knowledge.writers.claude.draft import ClaudeDraft
+from knowledge.writers.claude.evidence import Gathered
+from knowledge.writers.claude.meter import Consumption
 from knowledge.writers.claude.prompts import prompt
 from knowledge.writers.claude.tools import TOOLS
 from knowledge.writers.extractive import write_part
@@ -27,13 +27,13 @@ _MOST_COMPLAINTS = 4
 class Toolbox:
     """For one question, which holds only the parts that are Claude's."""
 
-    def __init__(self, question: Question, generation: Generation, tally: Tally) -> None:
+    def __init__(self, question: Question, generation: Generation, tally: Consumption) -> None:
         self.question = question
         self.generation = generation
         self.names = list(TOOLS)
-        self.evidence = Evidence(generation, question.language)
+        self.evidence = Gathered(generation, question.language)
         self.limit = _named_meetings(question, generation.corpus)
-        self.draft: Draft | None = None
+        self.draft: ClaudeDraft | None = None
         self._tally = tally
 
     def run(self, call: ToolUseBlock) -> ToolResultBlockParam:
@@ -53,8 +53,8 @@ class Toolbox:
         if call.name not in self.names:
             raise BadInputError(f"The tools are: {', '.join(self.names)}.")
         arguments = {**call.input, "kind": call.name}
-        if TOOLS[call.name] is Draft:
-            self.draft = self._postable(Draft.model_validate(arguments))
+        if TOOLS[call.name] is ClaudeDraft:
+            self.draft = self._postable(ClaudeDraft.model_validate(arguments))
             return "Posted."
         if self._tally.tool_calls >= MOST_TOOL_CALLS:
             self._tally.hit_cap = True
@@ -65,7 +65,7 @@ class Toolbox:
             return self.evidence.search(ask)
         return self.evidence.add_result(write_part(Part("", ask), self.question, self.generation))
 
-    def _postable(self, draft: Draft) -> Draft:
+    def _postable(self, draft: ClaudeDraft) -> ClaudeDraft:
         if not (draft.parts or draft.declined):
             raise BadInputError("Give parts, or decline.")
         if unknown := [id_ for id_ in draft.ids if id_ not in self.evidence]:

@@ -16,14 +16,14 @@ from knowledge.questions.asks import Declined, Part, Question, Search
 from knowledge.replies.wording import Wording
 from knowledge.reply import Reply, line, note
 from knowledge.tracing import record
-from knowledge.writers.claude.client import ModelError, Reason
+from knowledge.writers.claude.client import FailureReason, ModelError
 from knowledge.writers.claude.composition import compose
 from knowledge.writers.claude.conversation import converse
-from knowledge.writers.claude.evidence import Evidence
-from knowledge.writers.claude.limits import Breaker, Clock, Limits, UserRate
+from knowledge.writers.claude.evidence import Gathered
+from knowledge.writers.claude.limits import Breaker, Limits, SecondsClock, UserRate
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.readings import faults_of
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 from knowledge.writers.claude.toolbox import Toolbox, is_corrected
 from knowledge.writers.claude.web import search_web
 from knowledge.writers.extractive import joined, write_part
@@ -40,14 +40,14 @@ class ClaudeWriter:
         model: str,
         limits: Limits,
         spend_path: Path,
-        clock: Clock = time.time,
+        clock: SecondsClock = time.time,
         web_domains: Sequence[str] = (),
     ) -> None:
         self.client = client
         self._model = model
         self._limits = limits
         self._web_domains = web_domains
-        self.ledger = Ledger(spend_path, limits.daily_budget_usd, clock)
+        self.ledger = SpendLedger(spend_path, limits.daily_budget_usd, clock)
         self._rate = UserRate(limits.user_questions_per_minute, clock)
         self._breaker = Breaker(clock)
 
@@ -128,13 +128,13 @@ def _answered(question: Question, generation: Generation, extractive: Reply, met
     return joined(replace(question, parts=tuple(parts), asides=asides), replies)
 
 
-def _degraded(extractive: Reply, reason: Reason) -> Reply:
+def _degraded(extractive: Reply, reason: FailureReason) -> Reply:
     record(degraded_reason=reason)
     say = Wording("claude", extractive.language)
     return extractive.followed_by(note(say("fallback", reason=say(reason)))).changed(degraded=True)
 
 
-def _record_evidence(evidence: Evidence) -> None:
+def _record_evidence(evidence: Gathered) -> None:
     # A tool call that was left behind at the deadline may still be adding to these.
     paragraphs = dict.fromkeys(id_.rpartition(".")[0] for id_ in list(evidence.sentences))
     shown = [*paragraphs, *list(evidence.results)]

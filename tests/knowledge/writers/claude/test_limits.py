@@ -8,7 +8,7 @@ from knowledge.writers.claude.client import Deadline, ModelError, connect
 from knowledge.writers.claude.limits import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS, Breaker, Limits
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.models import model_card
-from knowledge.writers.claude.spend import Ledger
+from knowledge.writers.claude.spend import SpendLedger
 from tests.fakes.anthropic import Raw, delivered, failure, html_page, say, sensible
 
 HAIKU = "claude-haiku-5-5"
@@ -71,7 +71,10 @@ def test_the_deadline_is_total_and_one_late_question_pauses_no_other(
 def test_calls_cut_short_by_their_questions_deadline_are_no_outage(api, tmp_path, clock):
     api.always(delivered("never"))
     breaker, request = Breaker(clock), {"model": HAIKU, "max_tokens": 9, "messages": [HELLO]}
-    with connect(api.key, api.url) as client, closing(Ledger(tmp_path / "s", 1, clock)) as ledger:
+    with (
+        connect(api.key, api.url) as client,
+        closing(SpendLedger(tmp_path / "s", 1, clock)) as ledger,
+    ):
         for _ in range(FAILURES_BEFORE_PAUSE):
             meter = Meter(client, HAIKU, Limits(), ledger, breaker)
             meter.deadline = Deadline(0.05)
@@ -131,8 +134,8 @@ def test_concurrent_questions_cannot_overspend(tmp_path, clock):
 
     path = tmp_path / "spend.sqlite"
     with (
-        closing(Ledger(path, 5, clock)) as one,
-        closing(Ledger(path, 5, clock)) as other,
+        closing(SpendLedger(path, 5, clock)) as one,
+        closing(SpendLedger(path, 5, clock)) as other,
         ThreadPoolExecutor(8) as pool,
     ):
         assert len(list(filter(None, pool.map(reserve, [one, other] * 10)))) == 5

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from knowledge.questions.asks import Search
 from knowledge.writers.claude.draft import ReadingPart
-from knowledge.writers.claude.evidence import Evidence
+from knowledge.writers.claude.evidence import Gathered
 from knowledge.writers.claude.readings import breach
 from tests.fakes.anthropic import failure, findings, hand_in, last_words, say
 from tests.knowledge.writers.claude.conftest import HARVEST
@@ -15,7 +15,7 @@ READING = {"reading": TRUE, "about": ["~safra recorde de grãos"]}
 
 @pytest.fixture(scope="module")
 def rule_broken(sample_generation):
-    evidence = Evidence(sample_generation, "pt")
+    evidence = Gathered(sample_generation, "pt")
     evidence.search(Search(subject="", scope=HARVEST.ask.scope))
 
     def check(text, about="safra recorde de grãos"):

@@ -23,7 +23,7 @@ _LEGEND = (
 
 
 @dataclass(frozen=True)
-class Result:
+class CaseResult:
     case: Case
     reply: Reply | None  # None if answering raised
     problem: str | None
@@ -70,7 +70,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Report:
-    results: tuple[Result, ...]
+    results: tuple[CaseResult, ...]
     skipped: tuple[
         str, ...
     ] = ()  # ids of the cases about meetings or series that the corpus doesn't hold
@@ -82,7 +82,7 @@ class Report:
         return _mean(result.right for result in self.results) or 0.0
 
     @property
-    def misses(self) -> tuple[Result, ...]:
+    def misses(self) -> tuple[CaseResult, ...]:
         return tuple(result for result in self.results if not result.right)
 
     @property
@@ -91,7 +91,7 @@ class Report:
         return tuple(result.id for result in self.results if result.invalid_citations)
 
     @property
-    def wrong_results(self) -> tuple[Result, ...]:
+    def wrong_results(self) -> tuple[CaseResult, ...]:
         return tuple(result for result in self.results if result.wrong_result)
 
     @property
@@ -158,7 +158,7 @@ class Report:
         )
 
 
-def _figures(results: Sequence[Result]) -> dict[str, Any]:
+def _figures(results: Sequence[CaseResult]) -> dict[str, Any]:
     ranks = [result.rank for result in results if result.ranked]
     citations = sum(len(result.reply.citations) for result in results if result.reply)
     invalid = sum(result.invalid_citations for result in results)
@@ -198,7 +198,7 @@ def _row(kind: str, figures: dict[str, Any]) -> tuple[str, ...]:
     )
 
 
-def _miss(result: Result) -> str:
+def _miss(result: CaseResult) -> str:
     asked = " > ".join([*result.case.history, result.case.question])
     lines = [f"{result.id}: {result.problem}", f"  Q: {asked}"]
     if result.reply:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from evals.cases import Case
 from evals.checks import has_wrong_result, invalid_citations, is_supported, problem_with, rank_of
-from evals.report import HIT_DEPTHS, Report, Result
+from evals.report import HIT_DEPTHS, CaseResult, Report
 from knowledge.errors import CopomError
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
@@ -60,7 +60,7 @@ def evaluate(
 
 def _run(
     case: Case, generation: Generation, writer: Writer | None, today: dt.date, retrieval: bool
-) -> Result:
+) -> CaseResult:
     ask = partial(answer, generation=generation, today=today, writer=writer)
     ranked = retrieval and case.asks_for_a_passage
     thread = Thread()
@@ -74,8 +74,8 @@ def _run(
     except Exception as error:
         # A crash is a miss like any other: the gate has to report it, not die of it.
         log.exception("Case %s failed", case.id)
-        return Result(case, None, f"raised {type(error).__name__}: {error}", ranked=ranked)
-    return Result(
+        return CaseResult(case, None, f"raised {type(error).__name__}: {error}", ranked=ranked)
+    return CaseResult(
         case,
         reply,
         problem_with(case, reply, generation.corpus),
@@ -101,7 +101,7 @@ def _rank(case: Case, generation: Generation, thread: Thread, today: dt.date) ->
     return rank_of(case, [hit.passage for hit in found.hits])
 
 
-def _judged(result: Result, judge: "Judge", corpus: Corpus) -> Result:
+def _judged(result: CaseResult, judge: "Judge", corpus: Corpus) -> CaseResult:
     case, reply = result.case, result.reply
     if reply is None:
         return result

@@ -10,7 +10,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from jobs.gate.candidate import Fault, Verdict
+from jobs.gate.candidate import Fault, GateVerdict
 from knowledge.errors import CopomError
 from knowledge.reply import Value
 from knowledge.sources.snapshot import DocumentId, SourcePart
@@ -28,7 +28,7 @@ class RunOutcome(Value):
     generation: str | None  # live after the run
     changes: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
-    verdict: Verdict = Verdict()
+    verdict: GateVerdict = GateVerdict()
     accepted: tuple[Fault, ...] = ()  # let in by an operator
     doubts: tuple[str, ...] = ()
 
@@ -96,7 +96,7 @@ class LedgerState(BaseModel):
     held_since: dt.datetime | None = None
     offered: frozenset[DocumentId] = frozenset()
     checks: dict[SourcePart, Check] = {}
-    rejected: dict[str, Verdict] = {}  # by input, so that none is built twice
+    rejected: dict[str, GateVerdict] = {}  # by input, so that none is built twice
     last: RunOutcome | None = None  # of the last run that had something to judge
     faults_since: dt.datetime | None = None  # when its faults were first found
     rejections: list[Ruling] = []

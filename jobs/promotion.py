@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from evals.cases import Case
-from jobs.gate.candidate import Fault, Verdict, examine
+from jobs.gate.candidate import Fault, GateVerdict, examine
 from jobs.intake import Intake, Proposal
 from jobs.ledger import RunLedger
 from knowledge.facts.meeting import PROJECTIONS_SINCE
@@ -31,7 +31,7 @@ class Promotion:
     thorough: bool  # embed even the old documents, and retry what was rejected before
     accepted: Collection[str]
 
-    def attempt(self, intake: Intake) -> tuple[Proposal | None, Verdict]:
+    def attempt(self, intake: Intake) -> tuple[Proposal | None, GateVerdict]:
         """What went live, if anything did, and the verdict on the whole."""
         whole = intake.proposal
         dense_from = 0 if self.thorough else _recent(intake)
@@ -46,13 +46,13 @@ class Promotion:
                 return part, verdict
         return None, verdict
 
-    def _try(self, proposal: Proposal, dense_from: int) -> Verdict:
+    def _try(self, proposal: Proposal, dense_from: int) -> GateVerdict:
         key = self._key(proposal)
         if not self.thorough and (known := self.ledger.state.rejected.get(key)):
             return known
         snapshot = proposal.snapshot(self.baseline)
         if not snapshot.documents:
-            return Verdict(faults=(Fault(subject="source", reason="it has no sound document"),))
+            return GateVerdict(faults=(Fault(subject="source", reason="it has no sound document"),))
         candidate = self.generations.build(snapshot, self.progress, dense_from)
         new = proposal.documents.keys()
         with stage("gate"):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from evals.cases import load_cases
-from jobs.gate.candidate import Fault, Verdict, to_accept
+from jobs.gate.candidate import Fault, GateVerdict, to_accept
 from jobs.intake import Intake, screen
 from jobs.ledger import RunLedger, RunOutcome
 from jobs.notices import Notices
@@ -293,7 +293,7 @@ class Reindexer:
         self,
         status: Literal["swapped", "unchanged", "rejected", "held"],
         changes: Collection[str] = (),
-        verdict: Verdict | None = None,
+        verdict: GateVerdict | None = None,
     ) -> RunOutcome:
         live = self._generations.live()
         return RunOutcome(
@@ -301,5 +301,5 @@ class Reindexer:
             at=self.clock(),
             generation=live.id if live else None,
             changes=tuple(changes),
-            verdict=verdict or Verdict(),
+            verdict=verdict or GateVerdict(),
         )

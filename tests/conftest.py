@@ -19,6 +19,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Where bytecode is off, each of the suite's many processes would compile Qdrant's client."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = str(config.rootpath / ".pytest_cache" / "bytecode")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_credentials():
     """Keep the developer's own settings, tokens and `.env` away from every test."""

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from evals.cases import Case
-from evals.report import Report, Result
+from evals.report import CaseResult, Report
 from evals.run import evaluate
 from jobs.gate.documents import shrinkage
 from knowledge.documents.model import Document, Paragraph, Passage
@@ -55,7 +55,7 @@ def to_accept(name: str, faults: Sequence[Fault]) -> Fault:
     raise BadInputError(f'"{name}" is not rejected. What can be accepted: {names or "nothing"}.')
 
 
-class Verdict(Value):
+class GateVerdict(Value):
     faults: tuple[Fault, ...] = ()
     score: float | None = None  # None when the golden set was not reached
     cases: int = 0
@@ -70,11 +70,11 @@ def examine(
     threshold: float,
     progress: Progress = silent,
     accepted: Collection[str] = (),
-) -> Verdict:
+) -> GateVerdict:
     """`new` holds the documents that `live` lacks, or has in another text."""
     faults = [*(_losses(candidate, live) if live else ()), *_unretrievable(candidate, new)]
     if faults := [fault for fault in faults if fault.subject not in accepted]:
-        return Verdict(faults=tuple(faults))
+        return GateVerdict(faults=tuple(faults))
     report = evaluate(candidate, cases, retrieval=False, progress=progress)
     reasons = []
     if report.ungrounded:
@@ -88,7 +88,7 @@ def examine(
         reasons.append(f"the live generation answers better, in {', '.join(worse)}")
     faults = [Fault(subject="golden set", reason=reason) for reason in reasons]
     faults += (fault for fault in _newly_wrong(fair, live) if fault.subject not in accepted)
-    return Verdict(
+    return GateVerdict(
         faults=tuple(faults),
         score=report.score if report.results else None,
         cases=len(report.results),
@@ -96,7 +96,7 @@ def examine(
     )
 
 
-def _is_unfair(wrong: Result, candidate: Generation, live: Generation | None) -> bool:
+def _is_unfair(wrong: CaseResult, candidate: Generation, live: Generation | None) -> bool:
     """Whether a fact that it needs is withheld, or a new meeting outdates it ("since 2020")."""
     corpus, meetings = candidate.corpus, wrong.case.meetings
     newer = set(corpus.meetings) - {*live.corpus.meetings, *meetings} if live else set()

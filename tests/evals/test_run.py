@@ -5,7 +5,7 @@ import pytest
 
 from evals.cases import Anchor, Case, load_cases
 from evals.judge import JudgeError, Judgement
-from evals.report import Report, Result
+from evals.report import CaseResult, Report
 from evals.run import evaluate
 from knowledge.reply import Reply, line, quote
 
@@ -91,8 +91,11 @@ def test_a_judge_that_fails_leaves_the_checks_to_decide_and_says_so(sample_gener
 def test_the_figures_of_a_report():
     declined = Reply(status="abstained", blocks=(line("Não."),))
     results = (
-        *(Result(DROUGHT, declined, "abstained", ranked=True, rank=n) for n in (1, 4, 10, None)),
-        Result(Case("abstain-1", "abstain", "?"), declined, None),
+        *(
+            CaseResult(DROUGHT, declined, "abstained", ranked=True, rank=n)
+            for n in (1, 4, 10, None)
+        ),
+        CaseResult(Case("abstain-1", "abstain", "?"), declined, None),
     )
     figures = Report(results).to_json()["kinds"]["all"]
     assert [figures[f"hit@{k}"] for k in (1, 3, 5, 10)] == [0.25, 0.25, 0.5, 0.75]

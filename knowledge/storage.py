@@ -1,11 +1,13 @@
-"""SQLite files that carry their format's version, and are migrated when they are opened."""
+"""Files on disk: replaced in one step, or SQLite, versioned and migrated when it is opened."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock
 
@@ -15,6 +17,19 @@ from knowledge.errors import CopomError
 class DamagedFileError(CopomError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is damaged: restore it from a backup, or delete it.")
+
+
+@contextmanager
+def replacing(path: Path, draft: Path) -> Iterator[BinaryIO]:
+    """What is written goes to `draft`, and appears at `path` once it is whole and on the disk."""
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class Database:

@@ -93,6 +93,10 @@ class Corpus:
         """Those on file, in order of publication."""
         return list(filter(None, (self.document(kind, meeting) for kind in DOCUMENT_KINDS)))
 
+    def moves_after(self, meeting: int) -> list[SelicMove]:
+        """Those made under the meeting's bias, before the next meeting."""
+        return [move for move in self.selic if move.meeting == meeting and move.between_meetings]
+
     def english_sentences(self, meeting: int) -> Sequence[tuple[Passage, str]]:
         """The ata's sentences that have an official English, in order. A few come in twos."""
         if meeting not in self._pairs:

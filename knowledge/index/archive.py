@@ -7,7 +7,6 @@ a single rename that makes the whole appear or not at all.
 import datetime as dt
 import io
 import json
-import os
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +25,7 @@ from knowledge.documents.model import Document
 from knowledge.errors import CopomError
 from knowledge.reply import Value
 from knowledge.sources.snapshot import DocumentId, FocusRow, Prices, RawDocument, SelicMove
+from knowledge.storage import replacing
 
 FORMAT = 1
 _UNREADABLE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error)
@@ -192,13 +192,8 @@ class ArchiveWriter:
 @contextmanager
 def writing(path: Path) -> Iterator[ArchiveWriter]:
     """Write an archive that appears at `path` only once it is complete and on the disk."""
-    partial = path.with_suffix(".partial")
-    try:
-        with partial.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                yield ArchiveWriter(archive)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with (
+        replacing(path, path.with_suffix(".partial")) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        yield ArchiveWriter(archive)

@@ -72,7 +72,7 @@ def _decision(corpus: Corpus, meeting: int) -> Cells:
     facts, days = corpus.facts(meeting), corpus.calendar.days
     step, net, pace = facts.change_bp, facts.change_bp, None
     before = corpus.facts(meeting - 1).change_bp if meeting - 1 in days else None
-    between = [move for move in corpus.selic if move.meeting == meeting and move.between_meetings]
+    between = corpus.moves_after(meeting)
     if between and facts.previous is not None:
         net = basis_points(between[-1].target, facts.previous)
     if step is not None and before is not None:

@@ -134,7 +134,7 @@ def _evidence(facts: MeetingFacts, lead: Lead) -> list[Passage]:
 
 
 def _later_moves(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
-    moves = [move for move in corpus.selic if move.meeting == meeting and move.between_meetings]
+    moves = corpus.moves_after(meeting)
     if not moves:
         return None
     listed = say.listed(f"{say.rate(move.target)} ({say.date(move.date)})" for move in moves)

@@ -144,7 +144,7 @@ def _last_word(corpus: Corpus, meeting: int, before: dt.date, say: Wording) -> l
     language = say.language
     decision = [b for b in decision_lines(corpus, meeting, language) if b.kind != "bullet"]
     published = [d for d in corpus.documents_of(meeting) if d.published < before]
-    moves = [move for move in corpus.selic if move.meeting == meeting and move.between_meetings]
+    moves = corpus.moves_after(meeting)
     for move in moves[-1:]:
         text = say("moved_since", rate=say.rate(move.target), day=say.date(move.date))
         decision.append(line(text, citing=[cite_selic(move, language)]))

@@ -2,24 +2,20 @@
 
 import csv
 import io
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from knowledge.errors import CopomError
+from knowledge.storage import replacing
 
 
 def write(path: Path, content: bytes) -> None:
     """Replace a file in one step. An unchanged one is left alone, and so is the fingerprint."""
     if path.exists() and path.read_bytes() == content:
         return
-    draft = path.with_name(f".{path.name}.draft")
     try:
-        with draft.open("wb") as file:
+        with replacing(path, path.with_name(f".{path.name}.draft")) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         raise CopomError(f"Can't write {path}: {error.strerror}.") from error
 

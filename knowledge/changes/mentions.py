@@ -89,6 +89,16 @@ def adjoin(one: Concept, other: Concept, documents: Iterable[Document]) -> bool:
     )
 
 
+def documents_with(concepts: Iterable[Concept], documents: Iterable[Document]) -> int:
+    """How many name them all in one paragraph."""
+    wanted = list(map(_padded, concepts))
+
+    def names_all(whole: str) -> bool:
+        return all(any(phrase in whole for phrase in phrases) for phrases in wanted)
+
+    return sum(any(map(names_all, map(_whole, document.paragraphs))) for document in documents)
+
+
 def _padded(concept: Concept) -> _Phrases:
     return {f" {' '.join(phrase)} ": sure for phrase, sure in concept.phrases.items() if phrase}
 

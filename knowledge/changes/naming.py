@@ -6,13 +6,13 @@ must find nothing, and never the timeline of the word beside it.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from knowledge.changes.mentions import FollowedSubject, adjoin
+from knowledge.changes.mentions import FollowedSubject, adjoin, documents_with
 from knowledge.changes.themes import Theme, themes
 from knowledge.data import load
 from knowledge.documents.model import Document
@@ -22,6 +22,7 @@ from knowledge.search import glossary
 from knowledge.search.query import Concept, read_query
 
 _LONGEST = 400  # characters
+_NARROWEST = 1 / 3  # of the documents that speak of the rest
 _PAUSE = re.compile(r"[,.;:?!()–—]|\s-\s")
 _VERB = re.compile(r"(?:ou|[ei]u|[aei]ram|avam?|[aei]ndo|mente)$")
 _FROM_TO = re.compile(r"(?i)(?:^|(?<=[,;:?]))\s*(?:d[eoa]|from) [^,;:?]+ (?:ao?|à|to) [^,;:?]+")
@@ -56,8 +57,8 @@ def read_subject(
         key=lambda p: (not any(p[0].start in aside for aside in asides), max(map(_rank, p))),
     )
     every = [word for phrase in phrases for word in phrase]
-    taken = list(_qualified(best, language, documents))
-    taken += [word for word in every if word not in taken and _is_name(word, text, vocabulary)]
+    taken = _qualified(best, language, documents)
+    taken = [word for word in every if word in taken or _is_name(word, text, vocabulary)]
     left_out = (
         text[phrase[0].start : phrase[-1].end] if len(rest) == len(phrase) else _typed(rest, text)
         for phrase in phrases
@@ -123,16 +124,40 @@ def _rank(word: _Word) -> int:
 
 def _qualified(
     phrase: Sequence[_Word], language: Language, documents: Sequence[Document]
-) -> Iterator[_Word]:
+) -> list[_Word]:
     """Less "a novela do", "saga" or "azedou", unless the documents put it next to the subject."""
     head = max(reversed(phrase), key=_rank)
-    for word, after in zip(phrase, [*phrase[1:], None], strict=True):
-        leads = word.start < head.start and after is not None and after.link in ("of", "at")
-        trails = word.start > head.start and word.link == ""
-        trails = trails and (language == "en" or bool(_VERB.search(word.concept.typed)))
-        is_loose = (leads or trails) and _rank(word) <= 1
-        if not is_loose or adjoin(word.concept, head.concept, documents):
-            yield word
+    place = phrase.index(head)
+
+    def belongs(word: _Word) -> bool:
+        own = word.concept
+        if language == "pt":  # to the glossary, "novela" is "incerteza"
+            own = replace(own, phrases={tuple(terms(own.typed)): 1})
+        return _rank(word) > 1 or adjoin(own, head.concept, documents)
+
+    def trails(word: _Word) -> bool:
+        return word.link == "" and (language == "en" or bool(_VERB.search(word.concept.typed)))
+
+    leading = pairwise(phrase[: place + 1])
+    before = [word for word, after in leading if after.link not in ("of", "at") or belongs(word)]
+    after = takewhile(lambda word: not trails(word) or belongs(word), phrase[place + 1 :])
+    return _loosened([*before, head, *after], documents)
+
+
+def _loosened(taken: list[_Word], documents: Sequence[Document]) -> list[_Word]:
+    """Less a common word that hides most of what is said of the rest: "aperto necessário"."""
+
+    def spread(some: Sequence[_Word]) -> int:
+        return documents_with(_concepts(some), documents)
+
+    while len(taken) > 1:
+        commonest = max(taken, key=lambda word: spread([word]))
+        rest = [word for word in taken if word is not commonest]
+        is_needed = _rank(commonest) > 1 or commonest.concept.typed[0].isupper()
+        if is_needed or spread(taken) >= _NARROWEST * spread(rest):
+            break
+        taken = rest
+    return taken
 
 
 def _is_name(word: _Word, text: str, vocabulary: Collection[str]) -> bool:

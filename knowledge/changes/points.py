@@ -71,7 +71,7 @@ def ranked_points(
     heard = {camps[case.passage] for case in cases}
     others = (change for change in ranked if camps.get(change.passage) not in heard)
     best = distinct([*cases, *others][:_CANDIDATES])
-    points = [_point(change, camps, explains_vote=change in cases) for change in best]
+    points = [point_of(change, camps, explains_vote=change in cases) for change in best]
     together = min(map(ranked.index, cases), default=0)  # the majority, then the minority
     points.sort(key=lambda point: together if point.explains_vote else ranked.index(point.change))
     return _with_replaced_guidance(points) if new.kind == "comunicado" else points
@@ -119,7 +119,9 @@ def _repeats(point: Point, other: Point) -> bool:
     return bool(point.passages & other.passages) or (alike and not opposed)
 
 
-def _point(change: Change, camps: Mapping[Passage, Camp], *, explains_vote: bool) -> Point:
+def point_of(
+    change: Change, camps: Mapping[Passage, Camp], *, explains_vote: bool = False
+) -> Point:
     first = sentences_of(change.passage)[0]
     camp = camps.get(first)
     if camp and camp.side:  # its name stands in for "tais membros"

@@ -13,6 +13,7 @@ from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Indel
 
+from knowledge.changes.context import antecedent
 from knowledge.changes.mentions import FollowedSubject, Mention, stemmed
 from knowledge.changes.redline import Change
 from knowledge.changes.stances import (
@@ -47,11 +48,16 @@ _PAIR = 0.25  # a new pairing of two words, against a new word
 _COMUNICADO = 2  # whose every word the committee weighs
 _ANNOUNCED = 1.5
 _DROPPED = 0.8
+_TRIMMED = 0.6  # words that left a sentence that stayed
+_DWELT_ON = 0.3
+_REJUDGED = 1.0
+_AT_THE_START = 0.5  # a change from before the span
 _DENSITY = 0.25
 _NEXT_BEST = 0.7  # each further sentence, against the one before
 _RELISTED = 100  # larger than any change of wording
 _REWORDED = 0.55
 _SLIGHTEST = 0.8
+_QUOTES_TRIED = 5
 _QUOTABLE = 200  # characters
 _LEANING = 0.4
 
@@ -93,6 +99,8 @@ def timeline(
         return None
     reformatted = recent_meetings(corpus)[:1]  # when every sentence was new, whatever it said
     turns = {m: turn for m in scope if m not in reformatted and (turn := said.turn(m))}
+    if opening := turns.get(scope[0]):
+        turns[scope[0]] = replace(opening, size=opening.size * _AT_THE_START)
     key = subject.theme.key if subject.theme else ""
     if key == "risks":
         turns |= {meeting: turn for meeting in scope if (turn := _relisted(corpus, meeting))}
@@ -151,17 +159,28 @@ class _Record:
     def _turn(self, meeting: int) -> Turn | None:
         """An ata's repetition of its comunicado counts once."""
         sizes = {m: self._entering(m, meeting) for m in self.at(meeting)}
-        sizes |= {m: self._leaving(m, meeting) for m in self.at(meeting - 1)}
+        for mention in self.at(meeting - 1):
+            shown, size = self._leaving(mention, meeting)
+            sizes[shown] = max(size, sizes.get(shown, 0))
         distinct: dict[tuple[str, ...], Mention] = {}
         for mention in sorted(sizes, key=lambda m: -sizes[m]):
             distinct.setdefault(mention.terms, mention)
         ranked = list(distinct.values())
         size = sum(sizes[mention] * _NEXT_BEST**place for place, mention in enumerate(ranked))
-        if size < _SLIGHTEST:
+        if not ranked or size < _SLIGHTEST * ranked[0].weight:
             return None
-        best = max(ranked, key=lambda mention: sizes[mention] * _quotable(mention, meeting)).passage
-        left = best.document.meeting < meeting
-        return Turn(meeting, Change("dropped", best) if left else self.change(best), size)
+        best = max(ranked[:_QUOTES_TRIED], key=lambda m: sizes[m] * _quotable(m, meeting)).passage
+        change = Change("dropped", best) if best.document.meeting < meeting else self.change(best)
+        return Turn(meeting, change, size * self._emphasis(meeting))
+
+    def _emphasis(self, meeting: int) -> float:
+        """Above 1 where more is said of it than before, or the comunicado judges it otherwise."""
+        now, before = (1 + sum(m.weight for m in self.at(n)) for n in (meeting, meeting - 1))
+        used = self._used([meeting - 1, meeting], "comunicado")
+        judging = [words & _listed("judging") for words in used]
+        either = set().union(*judging)
+        rejudged = sum(_share(word, judging) < 1 for word in either) / max(1, len(either))
+        return math.pow(now / before, _DWELT_ON) * (1 + _REJUDGED * rejudged)
 
     def change(self, passage: Passage) -> Change:
         """The sentence as a rewording of the nearest at the meeting before, if one is near."""
@@ -205,19 +224,25 @@ class _Record:
         announced = size and _pattern("announcing").search(mention.passage.text)
         return _scaled(size, mention) * (_ANNOUNCED if announced else 1)
 
-    def _leaving(self, mention: Mention, meeting: int) -> float:
-        """For a sentence that had stood, and has no successor."""
+    def _leaving(self, mention: Mention, meeting: int) -> tuple[Mention, float]:
+        """Words that had stood and are gone, shown by the sentence's successor if it has one."""
         kind = _kind(mention)
-        if not self._corpus.document(kind, meeting):
-            return 0
         before = self._used(range(meeting - _MEMORY, meeting - 1), kind)
+        if not self._corpus.document(kind, meeting) or not before:
+            return mention, 0
         later = set().union(*self._used(range(meeting, meeting + _FORESIGHT), kind))
-        likeness = (Indel.normalized_similarity(mention.terms, m.terms) for m in self.at(meeting))
-        if max(likeness, default=0) >= _REWORDED or not before:
-            return 0
         gone = {word: worth for word, worth in _worth(mention.terms).items() if word not in later}
-        size = sum(worth * _share(word, before) for word, worth in gone.items())
-        return _DROPPED * _scaled(size, mention)
+        if not gone:
+            return mention, 0
+        size = _scaled(sum(worth * _share(word, before) for word, worth in gone.items()), mention)
+        likeness = {
+            other: Indel.normalized_similarity(mention.terms, other.terms)
+            for other in sorted(self.at(meeting), key=lambda other: _kind(other) != kind)
+        }
+        nearest = max(likeness, key=likeness.__getitem__, default=None)
+        if nearest and likeness[nearest] >= _REWORDED:
+            return nearest, size * _TRIMMED * (likeness[nearest] < 1)
+        return mention, size * _DROPPED
 
     def _used(self, meetings: Iterable[int], kind: DocumentKind) -> list[set[str]]:
         """The words on the subject in each of these meetings' documents that is on file."""
@@ -251,8 +276,8 @@ def _scaled(size: float, mention: Mention) -> float:
 def _quotable(mention: Mention, meeting: int) -> float:
     """Plainly on the subject, short, of that meeting, and not leaning on another sentence."""
     text = mention.passage.text
-    leans = _pattern("leaning").search(text) or mention.passage.document.meeting != meeting
-    return mention.weight * math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
+    leans = mention.passage.document.meeting != meeting or antecedent(mention.passage)
+    return mention.weight**2 * math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
 
 
 @lru_cache(maxsize=30_000)

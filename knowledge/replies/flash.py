@@ -139,17 +139,11 @@ class Flash:
         return self.say("signal", meeting=meeting, move=move)
 
     def _quote(self, point: Point) -> Quote:
-        change, leans_on = point.change, point.leans_on
-        passage = change.passage
-        adjoins = leans_on and replace(leans_on, start=leans_on.stop, stop=passage.stop) == passage
-        fate, runs = _marked(change, apart=bool(leans_on and not adjoins))
-        runs, citations = shortened(runs, _LONGEST_WHOLE), citations_of(change)
-        if leans_on:
-            gap = " " if adjoins else " … "
-            runs = joined([Run(text=leans_on.text + gap), *runs])
-            both = cite(replace(passage, start=leans_on.start)) if adjoins else None
-            citations = (both, *citations[1:]) if both else (cite(passage), cite(leans_on))
-        return Quote(lead=self._lead(point, fate), runs=runs, citations=citations)
+        fate, runs = _marked(point.change, apart=bool(point.leans_on and not _adjoins(point)))
+        runs, citations = shortened(runs, _LONGEST_WHOLE), citations_of(point.change)
+        return standing_alone(
+            point, Quote(lead=self._lead(point, fate), runs=runs, citations=citations)
+        )
 
     def _lead(self, point: Point, fate: str) -> str:
         change, say = point.change, self.say
@@ -163,6 +157,24 @@ class Flash:
         elif self.comparison and fate != "kept":
             echo = self.comparison.echo(change)
         return f"{' · '.join(words)}{echo}:"
+
+
+def standing_alone(point: Point, quote: Quote) -> Quote:
+    """The point's quote, after the sentence that it refers to."""
+    passage, leans_on = point.change.passage, point.leans_on
+    if not leans_on:
+        return quote
+    if _adjoins(point):
+        gap, citations = " ", (cite(replace(passage, start=leans_on.start)), *quote.citations[1:])
+    else:
+        gap, citations = " … ", (cite(passage), cite(leans_on))
+    runs = joined([Run(text=leans_on.text + gap), *quote.runs])
+    return Quote(lead=quote.lead, runs=runs, citations=citations)
+
+
+def _adjoins(point: Point) -> bool:
+    passage, earlier = point.change.passage, point.leans_on
+    return bool(earlier and replace(earlier, start=earlier.stop, stop=passage.stop) == passage)
 
 
 def _marked(change: Change, *, apart: bool) -> tuple[str, Sequence[Run]]:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from textwrap import shorten
 
+from knowledge.changes.context import camps_in
 from knowledge.changes.mentions import FollowedSubject
 from knowledge.changes.naming import read_subject
+from knowledge.changes.points import point_of
 from knowledge.changes.redline import Change
 from knowledge.changes.shortening import shortened
 from knowledge.changes.stances import recent_meetings
@@ -17,6 +19,7 @@ from knowledge.index.generation import Generation
 from knowledge.index.terms import words
 from knowledge.replies.citations import cite
 from knowledge.replies.composing import abstained, answered
+from knowledge.replies.flash import standing_alone
 from knowledge.replies.wording import Wording
 from knowledge.reply import (
     DOCUMENT_KINDS,
@@ -38,7 +41,10 @@ from knowledge.reply import (
 _MOST_TURNS = 10
 _LONGEST = 2850  # characters, of 3,000, leaving room for a notice and the restated question
 _LONGEST_REDLINE = 280
+_BRIEF = 160
 _RISK_WIDTH = 80
+
+_Shown = dict[int, list[Block]]  # by meeting
 
 
 def describe_timeline(
@@ -73,34 +79,58 @@ def describe_timeline(
     heading = [bold(say("heading", **where))]
     if left_out:
         heading.append(Run(text=say("left_out", words=", ".join(f"“{w}”" for w in left_out))))
-    blocks = partial(_blocks, corpus, found, line(*heading), scope[-1], say)
-    turns: list[Turn] = []
-    for turn in found.by_size[: 2 * _MOST_TURNS]:
-        tried = sorted([*turns, turn], key=lambda each: each.meeting)
-        if len(turns) < _MOST_TURNS and len(answered(language, *blocks(tried)).text) <= _LONGEST:
-            turns = tried
-    reply = answered(language, *blocks(turns))
-    result = Result(meetings=tuple(turn.meeting for turn in turns))
-    return reply.changed(understood=understood, results=(result,))
+    frame = partial(_blocks, corpus, found, line(*heading), scope[-1], say)
+    room = _LONGEST - len(answered(language, *frame({})).text)
+    shown = _fitted(corpus, found.by_size, room, say)
+    result = Result(meetings=tuple(sorted(shown)))
+    return answered(language, *frame(shown)).changed(understood=understood, results=(result,))
 
 
-def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
+def _fitted(corpus: Corpus, turns: Sequence[Turn], room: int, say: Wording) -> _Shown:
+    """As many as fit in brief, and then the largest in full while there is room."""
+    shown: _Shown = {}
+    lengths: dict[int, int] = {}
+
+    def place(turn: Turn, *, brief: bool) -> None:
+        blocks = list(_turn_blocks(corpus, turn, say, brief=brief))
+        tried = lengths | {turn.meeting: len(answered(say.language, *blocks).text) + 1}
+        if sum(tried.values()) <= room:
+            shown[turn.meeting] = blocks
+            lengths.update(tried)
+
+    for turn in turns[: 2 * _MOST_TURNS]:
+        if len(shown) < _MOST_TURNS:
+            place(turn, brief=True)
+    for turn in turns:
+        if turn.meeting in shown:
+            place(turn, brief=False)
+    return shown
+
+
+def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording, *, brief: bool) -> Iterator[Block]:
     """Dated, with what entered and left marked where the sentence rewords an earlier one."""
     when = _when(corpus, turn.meeting, say)
-    if change := turn.change:
-        runs = _runs(change)
-        struck = any(run.style == "dropped" for run in runs)
-        yield Quote(
-            lead=say("dropped" if change.kind == "dropped" else "said", when=when),
-            runs=runs,
-            citations=tuple(map(cite, change.passages if struck else [change.passage])),
-        )
     moved = [("entered", risk) for risk in turn.entered] + [("left", risk) for risk in turn.left]
-    if moved and not change:
-        yield line(say("relisted", when=when))
-    for way, risk in moved:
+    listed = moved[: 0 if turn.change else 1] if brief else moved
+    if turn.change:
+        yield _quote(corpus, turn.change, when, say, brief=brief)
+    else:
+        key = "relisted" if listed == moved else "relisted_in_part"
+        yield line(say(key, when=when, moved=len(moved)))
+    for way, risk in listed:
         opening = shorten(risk.text, _RISK_WIDTH, placeholder="…")
         yield bullet(say(f"{way}_{risk.side}", risk=opening), citing=[cite(risk.passage)])
+
+
+def _quote(corpus: Corpus, change: Change, when: str, say: Wording, *, brief: bool) -> Quote:
+    document = change.passage.document
+    point = point_of(change, camps_in(document, corpus.facts(document.meeting)))
+    runs = _runs(change, brief=brief or bool(point.leans_on))
+    struck = any(run.style == "dropped" for run in runs)
+    when = f"{when}, {say(point.side)}" if point.side else when
+    lead = say("dropped" if change.kind == "dropped" else "said", when=when)
+    citations = tuple(map(cite, change.passages if struck else [change.passage]))
+    return standing_alone(point, Quote(lead=lead, runs=runs, citations=citations))
 
 
 def _states_line(states: Sequence[Stance], say: Wording) -> Line:
@@ -114,14 +144,14 @@ def _states_line(states: Sequence[Stance], say: Wording) -> Line:
 
 
 def _blocks(
-    corpus: Corpus, found: Evolution, heading: Line, last: int, say: Wording, turns: Sequence[Turn]
+    corpus: Corpus, found: Evolution, heading: Line, last: int, say: Wording, turns: _Shown
 ) -> Iterator[Block]:
     yield heading
     if found.states:
         yield _states_line(found.states, say)
-    for turn in turns:
-        yield from _turn_blocks(corpus, turn, say)
-    if not turns:
+    for meeting in sorted(turns):
+        yield from turns[meeting]
+    if not found.turns:
         yield quote(cite(found.latest), say("no_turns"))
     latest, since = found.latest.document.meeting, found.standing_since
     key = "last_said" if latest < last else "stands" if since < last else "just_changed"
@@ -131,13 +161,14 @@ def _blocks(
         yield note(say("largest", shown=len(turns), moved=len(found.turns)))
 
 
-def _runs(change: Change) -> tuple[Run, ...]:
+def _runs(change: Change, *, brief: bool) -> tuple[Run, ...]:
     """A redline too long to read shows only what entered."""
+    shorter = partial(shortened, longest_whole=_BRIEF) if brief else shortened
     if change.kind != "reworded" or not change.before:
-        return shortened([Run(text=change.passage.text)])
-    redlined = shortened(change.runs)
-    added = shortened(mark_additions(change.before.text, change.passage.text))
-    fits = sum(len(run.text) for run in redlined) <= _LONGEST_REDLINE
+        return shorter([Run(text=change.passage.text)])
+    redlined = shorter(change.runs)
+    added = shorter(mark_additions(change.before.text, change.passage.text))
+    fits = not brief and sum(len(run.text) for run in redlined) <= _LONGEST_REDLINE
     return redlined if fits or all(run.style == "plain" for run in added) else added
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 
+from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from knowledge.changes.context import antecedent
@@ -41,16 +42,15 @@ _STATES: dict[str, Callable[[Corpus, int], Stance | None]] = {
 _MEMORY = 3  # meetings looked back, to tell a new word from one that comes and goes
 _LONG_MEMORY = 8
 _FORESIGHT = 2  # and ahead, to tell what stayed from a passing remark
-_RETURNING = 0.35  # a word last used within the long memory, against one that wasn't
-_PASSING = 0.25  # a word that doesn't stay, against the 1 more for one that does
+_RETURNING = 0.5  # a word last used within the long memory, against one that wasn't
+_PASSING = 0.5  # a word that doesn't stay, against the 1 more for one that does
 _JUDGING = 4.0
 _PAIR = 0.25  # a new pairing of two words, against a new word
-_COMUNICADO = 2  # whose every word the committee weighs
-_ANNOUNCED = 1.5
-_DROPPED = 0.8
-_TRIMMED = 0.6  # words that left a sentence that stayed
-_DWELT_ON = 0.3
-_REJUDGED = 1.0
+_COMUNICADO = 3  # whose every word the committee weighs
+_ANNOUNCED = 2.2
+_DROPPED = 0.5
+_DWELT_ON = 0.45
+_REJUDGED = 1.3
 _AT_THE_START = 0.5  # a change from before the span
 _DENSITY = 0.25
 _NEXT_BEST = 0.7  # each further sentence, against the one before
@@ -187,13 +187,11 @@ class _Record:
         words, document = stemmed(passage.text), passage.document
         earlier = [mention.passage for mention in self.at(document.meeting - 1)]
         earlier.sort(key=lambda other: other.document.kind != document.kind)
-        likeness = {
-            other: Indel.normalized_similarity(words, stemmed(other.text)) for other in earlier
-        }
-        nearest = max(likeness, key=likeness.__getitem__, default=None)
-        if nearest is None or likeness[nearest] < _REWORDED:
+        place = _nearest(words, [stemmed(other.text) for other in earlier])
+        if place is None:
             return Change("added", passage)
-        return Change("kept" if likeness[nearest] == 1 else "reworded", passage, nearest)
+        is_kept = words == stemmed(earlier[place].text)
+        return Change("kept" if is_kept else "reworded", passage, earlier[place])
 
     def standing_since(self, meeting: int) -> int:
         """A comunicado whose ata isn't out yet is compared with comunicados."""
@@ -235,14 +233,11 @@ class _Record:
         if not gone:
             return mention, 0
         size = _scaled(sum(worth * _share(word, before) for word, worth in gone.items()), mention)
-        likeness = {
-            other: Indel.normalized_similarity(mention.terms, other.terms)
-            for other in sorted(self.at(meeting), key=lambda other: _kind(other) != kind)
-        }
-        nearest = max(likeness, key=likeness.__getitem__, default=None)
-        if nearest and likeness[nearest] >= _REWORDED:
-            return nearest, size * _TRIMMED * (likeness[nearest] < 1)
-        return mention, size * _DROPPED
+        now = sorted(self.at(meeting), key=lambda other: _kind(other) != kind)
+        place = _nearest(mention.terms, [other.terms for other in now])
+        if place is None:
+            return mention, size * _DROPPED
+        return now[place], size * _DROPPED * (now[place].terms != mention.terms)
 
     def _used(self, meetings: Iterable[int], kind: DocumentKind) -> list[set[str]]:
         """The words on the subject in each of these meetings' documents that is on file."""
@@ -261,6 +256,14 @@ def _theme_records(_: Corpus) -> dict[tuple[Theme, frozenset[DocumentKind]], _Re
 
 def _kind(mention: Mention) -> DocumentKind:
     return mention.passage.document.kind
+
+
+def _nearest(words: tuple[str, ...], others: Sequence[tuple[str, ...]]) -> int | None:
+    """The place of the first that is most like them, if it is the same sentence reworded."""
+    found = process.extractOne(
+        words, others, scorer=Indel.normalized_similarity, score_cutoff=_REWORDED
+    )
+    return found[2] if found else None
 
 
 def _share(word: str, documents: Sequence[set[str]]) -> float:

@@ -31,7 +31,7 @@ class FollowedSubject:
     """A whole theme, or else the things that a paragraph must all name."""
 
     theme: Theme | None
-    concepts: tuple[Concept, ...] = ()
+    concepts: tuple[Concept, ...] = ()  # the rarest first, which the sentence itself must name
     typed: str = ""  # from the first of them to the last
 
     def mentions(self, document: Document) -> Iterator[Mention]:
@@ -65,7 +65,7 @@ class FollowedSubject:
             zip(paragraph.sentences, tagged(paragraph), strict=True)
         ):
             named = [_sureness(text, phrases) for phrases in present]
-            if not any(named) or (at_home and tags.abroad):
+            if not named[0] or (at_home and tags.abroad):
                 continue
             weight = min(
                 sure or _FROM_CONTEXT * max(phrases.values())

@@ -64,12 +64,10 @@ def read_subject(
         for phrase in phrases
         if (rest := [word for word in phrase if word not in taken])
     )
-    theme = _theme([word.concept for word in taken])
-    subject = (
-        FollowedSubject(theme)
-        if theme
-        else FollowedSubject(None, _concepts(taken), _typed(taken, text))
-    )
+    if theme := _theme([word.concept for word in taken]):
+        return Named(FollowedSubject(theme), tuple(left_out))
+    concepts = sorted(_concepts(taken), key=lambda concept: documents_with([concept], documents))
+    subject = FollowedSubject(None, tuple(concepts), _typed(taken, text))
     return Named(subject, tuple(left_out))
 
 
@@ -126,7 +124,8 @@ def _qualified(
     phrase: Sequence[_Word], language: Language, documents: Sequence[Document]
 ) -> list[_Word]:
     """Less "a novela do", "saga" or "azedou", unless the documents put it next to the subject."""
-    head = max(reversed(phrase), key=_rank)
+    is_known = max(map(_rank, phrase)) > 1
+    head = max(phrase if is_known else reversed(phrase), key=_rank)
     place = phrase.index(head)
 
     def belongs(word: _Word) -> bool:
@@ -136,6 +135,8 @@ def _qualified(
         return _rank(word) > 1 or adjoin(own, head.concept, documents)
 
     def trails(word: _Word) -> bool:
+        if head.concept.role == "external" and _is_glossed(word.concept):  # "Chinese banks"
+            return False
         return word.link == "" and (language == "en" or bool(_VERB.search(word.concept.typed)))
 
     leading = pairwise(phrase[: place + 1])
@@ -150,13 +151,12 @@ def _loosened(taken: list[_Word], documents: Sequence[Document]) -> list[_Word]:
     def spread(some: Sequence[_Word]) -> int:
         return documents_with(_concepts(some), documents)
 
-    while len(taken) > 1:
-        commonest = max(taken, key=lambda word: spread([word]))
-        rest = [word for word in taken if word is not commonest]
-        is_needed = _rank(commonest) > 1 or commonest.concept.typed[0].isupper()
-        if is_needed or spread(taken) >= _NARROWEST * spread(rest):
-            break
-        taken = rest
+    _, *others = sorted(taken, key=lambda word: spread([word]))
+    for word in reversed(others):
+        rest = [other for other in taken if other is not word]
+        is_plain = _rank(word) <= 1 and not word.concept.typed[0].isupper()
+        if is_plain and spread(taken) < _NARROWEST * spread(rest):
+            taken = rest
     return taken
 
 

@@ -47,7 +47,7 @@ _PASSING = 0.5  # a word that doesn't stay, against the 1 more for one that does
 _JUDGING = 4.0
 _PAIR = 0.25  # a new pairing of two words, against a new word
 _COMUNICADO = 3  # whose every word the committee weighs
-_ANNOUNCED = 2.2
+_ANNOUNCED = 1.8
 _DROPPED = 0.5
 _DWELT_ON = 0.45
 _REJUDGED = 1.3
@@ -219,8 +219,10 @@ class _Record:
             if not _share(word, old):
                 fresh = (1 - _share(word, recent)) * (_RETURNING if _share(word, known) else 1)
                 size += worth * fresh * (_PASSING + (_share(word, later) if later else 1 / 2))
-        announced = size and _pattern("announcing").search(mention.passage.text)
-        return _scaled(size, mention) * (_ANNOUNCED if announced else 1)
+        announces = size and _pattern("announcing").search(mention.passage.text)
+        return (
+            _scaled(size + _JUDGING, mention) * _ANNOUNCED if announces else _scaled(size, mention)
+        )
 
     def _leaving(self, mention: Mention, meeting: int) -> tuple[Mention, float]:
         """Words that had stood and are gone, shown by the sentence's successor if it has one."""

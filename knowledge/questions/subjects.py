@@ -37,7 +37,7 @@ def subject_of(
 
 def timeline_subject(clause: Clause, times: list[Token]) -> str:
     """All that may name it, with a comma for each cut. The timeline finds its subject in this."""
-    cut = [*_placing(clause, times), *clause.all(*_OF_A_CHANGE, "summary", "copom")]
+    cut = [*_placing(clause, times), *clause.all(*_OF_A_CHANGE, "summary")]
     spans = [(_with_leads(clause, token), token.end) for token in cut]
     return _PAUSES.sub(r"\1 ", clause.without(spans, gap=", ")).strip(" ,;:.?")
 

@@ -31,6 +31,10 @@ def perform(ask: Ask, generation: Generation, language: Language) -> Reply:
     corpus, say = generation.corpus, Wording("answers", language)
     if isinstance(ask, Query):
         return describe_query(ask, corpus, language)
+    if isinstance(ask, Timeline) and ask.scope.is_open:  # older documents only for an older subject
+        recent = describe_timeline(generation, ask.subject, (), ask.documents, language)
+        if recent.status == "answered":
+            return recent
     words, named = Phrasing(corpus, language), meetings_in(ask.scope, corpus)
     held = named if isinstance(ask, Preview) else [m for m in named if m in corpus.meetings]
     documents = () if isinstance(ask, Preview) else ask.documents

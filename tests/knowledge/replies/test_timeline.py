@@ -51,6 +51,49 @@ def test_any_subject_is_followed_by_the_desks_words_for_it(ask):
     assert "Last mentioned in this span: 5" in reply.text
 
 
+@pytest.mark.parametrize(
+    ("subject", "language", "left_out"),
+    [
+        ("mercado de trabalho: o carimbo", "pt", "“carimbo”"),
+        ("a novela do emprego", "pt", "“novela”"),
+        ("o mercado de trabalho azedou", "pt", "“azedou”"),
+        ("de estiagem a dilúvio: o emprego", "pt", "“estiagem”, “dilúvio”"),
+        ("the labour market rollercoaster", "en", "“rollercoaster”"),
+    ],
+)
+def test_the_first_line_names_the_subject_and_the_words_left_out(ask, subject, language, left_out):
+    reply = ask(subject, language=language)
+    assert reply.results[0].meetings == (4,)
+    assert reply.text.startswith(("Mercado de trabalho:", "Labour market:"))
+    assert reply.text.splitlines()[0].endswith(f" {left_out})")
+
+
+def timeline_of(subject, *atas):
+    corpus = corpus_of({("ata", n): ata for n, ata in enumerate(atas, 1)})
+    return describe_timeline(generation_of(corpus), subject, (), (), "pt")
+
+
+def test_a_word_that_leaves_a_sentence_is_a_turn():
+    before = "O mercado de trabalho segue robusto e aquecido em todas as regiões."
+    after = "O mercado de trabalho segue robusto em todas as regiões."
+    reply = timeline_of("emprego", *[[before]] * 3, *[[after]] * 2)
+    assert reply.results[0].meetings == (4,)
+    assert "[-e aquecido-]" in reply.text
+
+
+def test_a_quote_brings_the_sentence_that_it_points_back_at():
+    said = "Dois membros pediram a palavra. Tais membros veem o mercado de trabalho aquecido."
+    assert f"“{said}”" in timeline_of("emprego", ["Nada mudou por aqui."], [said], [said]).text
+
+
+def test_a_sentence_must_name_the_rarest_word_of_the_subject():
+    prices = "A inflação segue a mesma de sempre."
+    said = "A inflação de serviços segue a mesma. A inflação de bens deteriorou e acelerou forte."
+    reply = timeline_of("inflação de serviços", [prices], [said], [said])
+    assert "serviços segue" in reply.text
+    assert "bens" not in reply.text
+
+
 def test_a_span_without_a_change_quotes_the_wording_that_stood(ask):
     reply = ask("emprego", [6, 7])
     assert (reply.results[0].meetings, reply.citations[0].quote) == ((), STRONG)
@@ -61,6 +104,10 @@ def test_a_span_without_a_change_quotes_the_wording_that_stood(ask):
     [
         ("bitcoin",),
         ("mercado de trabalho na Bolívia",),
+        ("mercado de trabalho na bolívia",),
+        ("emprego: o caso Braskem",),
+        ("braskem: o emprego",),
+        ("avocado jobs", (), (), "en"),
         ("a leitura",),
         ("mercado de trabalho sem o desemprego",),
         ("mercado de trabalho em 2099",),
@@ -90,3 +137,15 @@ def test_real_turning_points(real_generation, subject, meetings, turns, words):
     assert list(found) == sorted(found)[:10]
     assert words in reply.text
     assert len(reply.text) <= 3000
+
+
+def test_long_turns_are_told_in_brief_so_that_ten_fit(real_generation):
+    reply = describe_timeline(real_generation, "balanço de riscos", range(236, 268), (), "pt")
+    assert len(reply.results[0].meetings) == 10
+    assert len(reply.text) <= 3000
+
+
+@pytest.mark.parametrize("subject", ["Americanas", "americanas", "crédito e a Americanas"])
+def test_a_name_is_not_the_adjective_that_it_looks_like(real_generation, subject):
+    reply = describe_timeline(real_generation, subject, range(252, 260), (), "pt")
+    assert reply.status == "abstained"

@@ -26,12 +26,14 @@ from knowledge.changes.stances import (
     risks,
 )
 from knowledge.changes.themes import Theme
+from knowledge.changes.words import signals
 from knowledge.data import load
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.model import Sourced
 from knowledge.index.terms import terms
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
+from knowledge.text import fold
 
 Stance = Sourced[float] | Sourced[Balance]
 
@@ -279,10 +281,12 @@ def _scaled(size: float, mention: Mention) -> float:
 
 
 def _quotable(mention: Mention, meeting: int) -> float:
-    """Plainly on the subject, short, of that meeting, and not leaning on another sentence."""
-    text = mention.passage.text
-    leans = mention.passage.document.meeting != meeting or antecedent(mention.passage)
-    return mention.weight**2 * math.sqrt(min(1, _QUOTABLE / len(text))) * (_LEANING if leans else 1)
+    """Plainly on the subject, short, of that meeting, and what a desk would look at first."""
+    passage = mention.passage
+    leans = passage.document.meeting != meeting or antecedent(passage)
+    stands_out = (not passage.start) + bool(signals("closely_watched").search(fold(passage.text)))
+    brevity = math.sqrt(min(1, _QUOTABLE / len(passage.text)))
+    return mention.weight**2 * brevity * (1 + stands_out / 2) * (_LEANING if leans else 1)
 
 
 @lru_cache(maxsize=30_000)

@@ -91,9 +91,8 @@ def _theme_row(corpus: Corpus, mapped: ThemeMap, theme: Theme, words: Wording) -
     found = timeline(corpus, FollowedSubject(theme), mapped.meetings)
     turns = found.by_size if found else []
     for turn in turns[: math.ceil(_MARKED * len(turns))]:
-        shown = turn.change.passage if turn.change else (turn.entered + turn.left)[0].passage
         amount = cells[turn.meeting].sentences if turn.meeting in cells else 0
-        cells[turn.meeting] = HeatCell(amount, shown, "turned")
+        cells[turn.meeting] = HeatCell(amount, turn.passage, "turned")
     return HeatRow(theme.key, theme.names[words.language], cells)
 
 

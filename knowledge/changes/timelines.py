@@ -72,6 +72,10 @@ class Turn:
     entered: tuple[Risk, ...] = ()  # for the balance of risks: how its list changed
     left: tuple[Risk, ...] = ()
 
+    @property
+    def passage(self) -> Passage:
+        return (self.change or (self.entered + self.left)[0]).passage
+
 
 @dataclass(frozen=True)
 class Evolution:

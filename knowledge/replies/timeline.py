@@ -87,24 +87,22 @@ def describe_timeline(
 
 
 def _fitted(corpus: Corpus, turns: Sequence[Turn], room: int, say: Wording) -> _Shown:
-    """As many as fit in brief, and then the largest in full while there is room."""
+    """Each is at least dated and cited. Then, the largest first, in brief, and then in full."""
     shown: _Shown = {}
     lengths: dict[int, int] = {}
-
-    def place(turn: Turn, *, brief: bool) -> None:
-        blocks = list(_turn_blocks(corpus, turn, say, brief=brief))
-        tried = lengths | {turn.meeting: len(answered(say.language, *blocks).text) + 1}
-        if sum(tried.values()) <= room:
-            shown[turn.meeting] = blocks
-            lengths.update(tried)
-
-    for turn in turns[: 2 * _MOST_TURNS]:
-        if len(shown) < _MOST_TURNS:
-            place(turn, brief=True)
-    for turn in turns:
-        if turn.meeting in shown:
-            place(turn, brief=False)
+    for tell in (_pointer, partial(_turn_blocks, brief=True), partial(_turn_blocks, brief=False)):
+        for turn in turns[:_MOST_TURNS]:
+            blocks = list(tell(corpus, turn, say))
+            tried = lengths | {turn.meeting: len(answered(say.language, *blocks).text) + 1}
+            if sum(tried.values()) <= room:
+                shown[turn.meeting], lengths = blocks, tried
     return shown
+
+
+def _pointer(corpus: Corpus, turn: Turn, say: Wording) -> Iterator[Block]:
+    """To cut a sentence short could lose its condition, so one that doesn't fit is only cited."""
+    key = "dropped_long" if turn.change and turn.change.kind == "dropped" else "too_long"
+    yield line(say(key, when=_when(corpus, turn.meeting, say)), citing=[cite(turn.passage)])
 
 
 def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording, *, brief: bool) -> Iterator[Block]:

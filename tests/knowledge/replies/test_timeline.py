@@ -149,3 +149,10 @@ def test_long_turns_are_told_in_brief_so_that_ten_fit(real_generation):
 def test_a_name_is_not_the_adjective_that_it_looks_like(real_generation, subject):
     reply = describe_timeline(real_generation, subject, range(252, 260), (), "pt")
     assert reply.status == "abstained"
+
+
+def test_a_turn_whose_quote_does_not_fit_is_still_cited(real_generation):
+    reply = describe_timeline(real_generation, "guidance", range(268, 281), (), "pt")
+    assert "uma frase que não coube aqui. [" in reply.text
+    assert len(reply.results[0].meetings) == 10
+    assert len(reply.text) <= 3000

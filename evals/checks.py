@@ -90,7 +90,7 @@ def rank_of(case: Case, passages: Sequence[Passage]) -> int | None:
 def mentions(text: str, wanted: str) -> bool:
     """A number matches by value, whatever its sign; words match from the start of a word."""
     if _NUMBER.fullmatch(wanted):
-        return _value(wanted) in map(_value, _NUMBER.findall(_NOT_A_FIGURE.sub(" ", text)))
+        return _value(wanted) in map(_value, _numbers(text))
     return re.search(rf"(?<!\w){re.escape(fold(wanted))}", fold(text)) is not None
 
 
@@ -104,9 +104,14 @@ def shows(text: str, result: Result, *, leading: bool) -> bool:
         return mentions(text, value)
     if not value:
         return True
-    places = range(abs(value) < _SHOWN_WHOLE_FROM, 4)
-    either = f"{text} {_THOUSANDS.sub('', text)}"
-    return any(mentions(either, f"{abs(value):.{n}f}") for n in places)
+    size = abs(value)
+
+    def is_rounded(number: str) -> bool:
+        places = len(number.replace(",", ".").partition(".")[2])
+        least = max(places, size < _SHOWN_WHOLE_FROM)
+        return abs(_value(number) - size) <= 0.5 * 0.1**least + 1e-9
+
+    return any(map(is_rounded, _numbers(f"{text} {_THOUSANDS.sub('', text)}")))
 
 
 def _problem_with_sources(case: Case, reply: Reply) -> str | None:
@@ -159,6 +164,10 @@ def _said(reply: Reply) -> str:
     """The answer itself, without the labels and small print whose numbers could pass for it."""
     blocks = (block for block in reply.blocks if block.kind != "note")
     return "\n".join(plain_text(block.model_copy(update={"citations": ()})) for block in blocks)
+
+
+def _numbers(text: str) -> list[str]:
+    return _NUMBER.findall(_NOT_A_FIGURE.sub(" ", text))
 
 
 def _value(number: str) -> float:

@@ -79,6 +79,13 @@ class Roster:
         """Whom a name printed in the documents stands for."""
         return self._by_words.get(_words(name))
 
+    def answering_to(self, name: str) -> list[Member]:
+        """Those who have all of its words; of several, any who are usually called by them."""
+        typed = set(_words(name))
+        named = [m for m in self.members if typed <= set(_words(" ".join(m.spellings)))]
+        usual = [member for member in named if typed == set(_words(member.short))]
+        return usual or named if typed else []
+
     def sitting(self, meeting: int) -> Sitting | None:
         return self._sittings.get(meeting)
 

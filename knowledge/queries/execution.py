@@ -11,12 +11,11 @@ from typing import Any, TypeVar
 from knowledge.errors import BadInputError
 from knowledge.facts.corpus import Corpus
 from knowledge.periods import canonical
-from knowledge.queries.fields import declared
+from knowledge.queries.fields import OF_A_MEETING, declared
 from knowledge.queries.meetings import decided
 from knowledge.queries.model import Condition, Operator, Pick, Query, Scalar, Scope
 from knowledge.queries.rows import Cell, Row
 from knowledge.queries.tables import rows_in_scope
-from knowledge.text import fold
 
 T = TypeVar("T")
 
@@ -26,7 +25,7 @@ _ORDERED: dict[Operator, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_DATES_ONLY = {"meeting", "date", "year", "ata_day"}
+_DATES_ONLY = {"meeting", "date", "year", "month", "ata_day"}
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,22 @@ class Outcome:
     value: Cell = None
     groups: Sequence[Group] = field(default_factory=list)
     subject: Row | None = None  # the row whose record was asked for
+    unplaced: Sequence[int] = ()  # meetings that the scope's own query could not tell about
 
     @property
     def meetings(self) -> tuple[int, ...]:
         return meetings_of(self.rows)
 
+    @property
+    def left_out(self) -> list[int]:
+        """The meetings that might have counted, had a value been known."""
+        return sorted({*meetings_of(self.unknown), *self.unplaced} - set(self.meetings))
+
 
 def execute(query: Query, corpus: Corpus) -> Outcome:
-    scope = meetings_in(query.scope, corpus)
+    inner = execute(query.scope.of, corpus) if query.scope.of else None
+    scope = _placed(query.scope, corpus, inner.meetings if inner else None)
+    unplaced = _placed(query.scope, corpus, inner.left_out) if inner else ()
     if not _DATES_ONLY.issuperset(query.named_fields or ["rate"]):
         scope = sorted(set(scope) & set(decided(corpus)))
     keys = [_test(c, corpus) for c in query.where if declared()[c.field].key]
@@ -77,7 +84,7 @@ def execute(query: Query, corpus: Corpus) -> Outcome:
         if False not in verdicts:
             is_known = _has_fields(row, query) and (claim is None or claim(row) is not None)
             (rows if is_known and None not in verdicts else unknown).append(row)
-    outcome = Outcome(query, scope, considered, unknown, rows)
+    outcome = Outcome(query, scope, considered, unknown, rows, unplaced=unplaced)
     if claim:
         exceptions = [row for row in rows if not claim(row)]
         return replace(outcome, rows=exceptions or rows, value=not exceptions if rows else None)
@@ -86,12 +93,16 @@ def execute(query: Query, corpus: Corpus) -> Outcome:
 
 def meetings_in(scope: Scope, corpus: Corpus) -> list[int]:
     """Those of the calendar, held or not. An open end stops at the last decision on file."""
+    return _placed(scope, corpus, execute(scope.of, corpus).meetings if scope.of else None)
+
+
+def _placed(scope: Scope, corpus: Corpus, among: Sequence[int] | None) -> list[int]:
     days = corpus.calendar.days
     if absent := [meeting for meeting in scope.meetings if meeting not in days]:
         raise BadInputError(f"Meeting {absent[0]} is neither on file nor in the calendar.")
     chosen = set(scope.meetings or (days if scope.until else decided(corpus)))
-    if scope.of:
-        chosen &= set(execute(scope.of, corpus).meetings)
+    if among is not None:
+        chosen &= set(among)
     since, until = scope.since or dt.date.min, scope.until or dt.date.max
     moved = (meeting + scope.shift for meeting in chosen if since <= days[meeting] <= until)
     return sorted(meeting for meeting in moved if meeting in days)
@@ -112,6 +123,7 @@ def _test(condition: Condition, corpus: Corpus) -> Callable[[Row], bool | None]:
         cell, wanted = row[condition.field], [row[condition.other]] if condition.other else values
         if cell is None or wanted == [None]:
             return None
+        cell = canonical(str(cell)) if condition.field == "horizon" else cell
         if condition.op in _ORDERED:
             return _ORDERED[condition.op](cell, wanted[0])
         found = not cell.isdisjoint(wanted) if isinstance(cell, frozenset) else cell in wanted
@@ -124,29 +136,40 @@ def _as_cell(name: str, value: Scalar, corpus: Corpus) -> Cell:
     match declared()[name].unit:
         case "date":
             return dt.date.fromisoformat(str(value))
-        case "period" if name == "period":
+        case "period":
             return canonical(str(value))
         case "member" | "members":
-            for member in corpus.roster.members:
-                if fold(str(value)) in map(fold, (member.short, *member.spellings)):
-                    return member.short
-            names = ", ".join(member.short for member in corpus.roster.members)
-            raise BadInputError(f"{value!r} is no member on file: {names}.")
+            return _member(str(value), corpus, presiding=name == "president")
         case _:
             return value
+
+
+def _member(name: str, corpus: Corpus, *, presiding: bool) -> str:
+    roster = corpus.roster
+    named = roster.answering_to(name)
+    if presiding and named[1:]:
+        governors = set(map(roster.governor, corpus.meetings))
+        named = [member for member in named if member in governors] or named
+    if len(named) == 1:
+        return named[0].short
+    names = ", ".join(member.short for member in named or roster.members)
+    raise BadInputError(
+        f"{name!r} {'could be any of' if named else 'is no member on file'}: {names}."
+    )
 
 
 def _has_fields(row: Row, query: Query) -> bool:
     """A measure, a rank or a list needs the first field, and a group its key."""
     if query.group_by and row[query.group_by] is None:
         return False
-    if query.measure in ("count", "exists", "every", "streak", "duration") or not query.fields:
+    only_counts = query.measure in ("count", "exists", "every", "streak", "duration")
+    if not query.fields or (only_counts and not query.ranks_rows):
         return True
     return row[query.fields[0]] is not None
 
 
 def _measured(outcome: Outcome, corpus: Corpus) -> Outcome:
-    query, rows = outcome.query, outcome.rows
+    query, rows = outcome.query, list(outcome.rows)
     if query.measure == "record":
         return _record(outcome, corpus)
     if query.measure in ("streak", "duration"):
@@ -166,6 +189,8 @@ def _measured(outcome: Outcome, corpus: Corpus) -> Outcome:
             return _among(outcome, groups, query.pick)
         return replace(outcome, groups=groups, value=_measure(rows, query))
     rows = _picked_rows(rows, query)
+    if query.measure != "list":  # a change runs forward in time, however its rows were ranked
+        rows.sort(key=lambda row: row.date)
     unknown = [row for row in outcome.unknown if _could_displace(row, rows, query.pick)]
     return replace(outcome, rows=rows, unknown=unknown, value=_measure(rows, query))
 
@@ -184,14 +209,22 @@ def _measure(rows: Sequence[Row], query: Query) -> Cell:
 
 
 def _runs(outcome: Outcome) -> list[Group]:
-    matching = set(outcome.rows)
-    runs = [list(run) for met, run in groupby(outcome.considered, matching.__contains__) if met]
-    if outcome.query.measure == "streak":
-        return [Group(run[0].date, len(run), run) for run in runs]
-    days = "days" if outcome.query.table != "days" else None
-    return [
-        Group(run[0].date, sum(r.number(days) if days else 1 for r in run), run) for run in runs
-    ]
+    """A row that fails or is unknown ends a run, and so does a meeting that the scope skips."""
+    query, matching = outcome.query, set(outcome.rows)
+    skipped = {meeting: meeting - place for place, meeting in enumerate(outcome.scope)}
+
+    def stretch(row: Row) -> int | None:
+        if row not in matching:
+            return None
+        return skipped[row.meetings[0]] if query.table in OF_A_MEETING else 0
+
+    def length(run: Sequence[Row]) -> float:
+        if query.measure == "streak" or query.table == "days":
+            return len(run)
+        return sum({row.meetings: row.number("days") for row in run}.values())
+
+    runs = [list(run) for key, run in groupby(outcome.considered, stretch) if key is not None]
+    return [Group(run[0].date, length(run), run) for run in runs]
 
 
 def _among(outcome: Outcome, groups: Sequence[Group], pick: Pick) -> Outcome:

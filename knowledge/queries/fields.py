@@ -22,6 +22,7 @@ Unit = Literal[
     "days",
     "meeting",
     "year",
+    "month",
     "date",
     "period",
     "flag",

@@ -15,9 +15,6 @@ from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.rows import Cell, Cells, Outturn, Row, difference
 from knowledge.sources.snapshot import FocusRow, Indicator, PriceIndex
 
-_FIRST_TARGET_YEAR = 1999
-_YEARS_AHEAD = 4
-
 
 def choose_scenario(scenarios: Sequence[Scenario], wanted: str | None) -> Scenario | None:
     """By its name or its Selic path. The desk's words for the main one fit any headline."""
@@ -74,10 +71,9 @@ def eve_survey(corpus: Corpus, indicator: Indicator, period: str, meeting: int) 
     )
 
 
-def series_rows(corpus: Corpus, index: PriceIndex) -> Iterator[Row]:
-    """Each month measured, and the December of each year that has a target."""
+def series_rows(corpus: Corpus, index: PriceIndex, years: Sequence[int]) -> Iterator[Row]:
+    """Each month measured, and the December of each of `years`."""
     measured = corpus.derived(_outturns)[index]
-    years = range(_FIRST_TARGET_YEAR, max(corpus.calendar.days.values()).year + _YEARS_AHEAD)
     for month in sorted({*measured, *(dt.date(year, 12, 1) for year in years)}):
         realised = measured.get(month)
         outturn = realised.twelve_months if realised else None

@@ -59,9 +59,8 @@ def _meeting_rows(corpus: Corpus) -> dict[int, Row]:
 def _calendar(corpus: Corpus, meeting: int) -> Cells:
     day = corpus.calendar.days[meeting]
     extraordinary = corpus.calendar.is_extraordinary(meeting)
-    return Cells(
-        {"meeting": meeting, "date": day, "year": day.year, "extraordinary": extraordinary}
-    )
+    dates: dict[str, Cell] = {"date": day, "year": day.year, "month": day.month}
+    return Cells(dates | {"meeting": meeting, "extraordinary": extraordinary})
 
 
 def _release(corpus: Corpus, meeting: int) -> Cells:
@@ -139,8 +138,11 @@ def _survey(corpus: Corpus, meeting: int) -> Cells:
 
 
 def _assumptions(corpus: Corpus, meeting: int) -> Cells:
-    fx = corpus.facts(meeting).fx
-    return Cells({"fx": fx.value}, (fx.passage,)) if fx else Cells({})
+    if (fx := corpus.facts(meeting).fx) is None:
+        return Cells({})
+    before = corpus.facts(meeting - 1).fx if meeting - 1 in corpus.calendar.days else None
+    change = difference(fx.value, before.value if before else None)
+    return Cells({"fx": fx.value, "fx_change": change}, (fx.passage,))
 
 
 def _horizon(corpus: Corpus, meeting: int) -> Cells:

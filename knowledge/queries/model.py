@@ -1,6 +1,7 @@
 """The typed query: a table, the meetings in scope, conditions, and what to make of the rows."""
 
 import datetime as dt
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, model_validator
@@ -10,12 +11,20 @@ from knowledge.queries.fields import Field, TableName, fields_of
 from knowledge.reply import Value
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">="]
-Scalar = bool | int | float | Annotated[str, Described(max_length=300)]
+_Figure = Described(gt=-1e9, lt=1e9)
+Scalar = (
+    bool
+    | Annotated[int, _Figure]
+    | Annotated[float, _Figure]
+    | Annotated[str, Described(max_length=300)]
+)
 Measure = Literal[
     "list", "count", "exists", "every", "sum", "mean", "change", "streak", "duration", "record"
 ]
 Order = Literal["first", "last", "highest", "lowest", "largest", "smallest"]
 
+_DEEPEST = 8  # queries, one in the scope of another
+_PERIOD = re.compile(r"[12]\d{3}(Q[1-4])?|12m|R\d\d?/\d{4}")
 _OF_A_FIELD = ("sum", "mean", "change", "record")
 
 
@@ -94,6 +103,17 @@ class Query(Strict):
         compared = (name for c in self.where for name in (c.field, c.other))
         return list(dict.fromkeys(filter(None, (*self.fields, *compared, self.group_by))))
 
+    @property
+    def ranks_rows(self) -> bool:
+        """Whether its pick is of rows, by their first field, rather than by time or of groups."""
+        is_grouped = bool(self.group_by) and self.measure != "list"
+        of_groups = is_grouped or self.measure in ("streak", "duration")
+        return bool(self.pick and self.pick.order.endswith("est") and not of_groups)
+
+    @property
+    def depth(self) -> int:
+        return 1 + (self.scope.of.depth if self.scope.of else 0)
+
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
         known = fields_of(self.table)
@@ -101,10 +121,8 @@ class Query(Strict):
             raise ValueError(f"{self.table} has no field {unknown[0]!r}: {', '.join(known)}")
         for condition in self.where:
             _check(condition, known)
-        ranks_rows = self.measure == "list" and self.pick and self.pick.order.endswith("est")
-        measured = self.fields and known[self.fields[0]].is_quantity
-        if (ranks_rows or self.measure in _OF_A_FIELD) and not measured:
-            raise ValueError("the first of `fields` must be a quantity, to measure or rank by")
+        if self.measure in _OF_A_FIELD and not (self.fields and known[self.fields[0]].is_quantity):
+            raise ValueError("the first of `fields` must be a quantity, to measure")
         if self.measure in ("every", "streak", "duration") and not self.where:
             raise ValueError(f"{self.measure} needs a condition")
         if self.measure in ("duration", "record") and "rate" not in known:
@@ -117,10 +135,24 @@ class Query(Strict):
             raise ValueError("focus needs a condition that gives the indicator")
         return self
 
+    @model_validator(mode="after")
+    def _means_one_thing(self) -> Self:
+        """What would be passed over in silence is refused."""
+        known = fields_of(self.table)
+        if self.depth > _DEEPEST:
+            raise ValueError(f"at most {_DEEPEST} queries can be nested")
+        if self.measure == "every" and (known[self.where[-1].field].key or self.pick):
+            raise ValueError("every takes no pick, and its last condition can't be on a key field")
+        if self.group_by and known[self.group_by].unit == "members":
+            raise ValueError(f"{self.group_by} holds several names, and can't be grouped by")
+        if self.ranks_rows and not (self.fields and known[self.fields[0]].is_quantity):
+            raise ValueError("the first of `fields` must be a quantity, to rank by")
+        return self
+
 
 def _check(condition: Condition, known: dict[str, Field]) -> None:
     field, ordered = known[condition.field], condition.op not in ("=", "!=")
-    is_number = field.is_quantity or field.unit in ("meeting", "year")
+    is_number = field.is_quantity or field.unit in ("meeting", "year", "month")
     if bool(condition.other) == bool(condition.values):
         raise ValueError(f"the condition on {field.name} needs a value or another field")
     if ordered and (len(condition.values) > 1 or not (is_number or field.unit == "date")):
@@ -134,3 +166,9 @@ def _check(condition: Condition, known: dict[str, Field]) -> None:
             raise ValueError(f"{value!r} is no value of {field.name} ({allowed})")
         if field.unit == "date":
             dt.date.fromisoformat(str(value))
+        if field.unit == "period" and not _PERIOD.fullmatch(str(value)):
+            raise ValueError(f"{value!r} is no period like 2027, 2028Q1, 12m or R5/2026")
+        if field.unit == "month" and value not in range(1, 13):
+            raise ValueError(f"{value!r} is no month from 1 to 12")
+        if field.name == "phrase" and not any(map(str.isalnum, str(value))):
+            raise ValueError("the phrase has no word")

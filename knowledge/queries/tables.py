@@ -9,11 +9,14 @@ from knowledge.periods import canonical
 from knowledge.queries.fields import declared
 from knowledge.queries.inflation import eve_survey, projection_rows, series_rows, survey_row
 from knowledge.queries.meetings import cycle_rows, day_rows, meeting_rows, vote_rows
-from knowledge.queries.mentions import folded_text, mention_rows
+from knowledge.queries.mentions import mention_rows, prepare
 from knowledge.queries.model import Query, Scope
 from knowledge.queries.rows import Row
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 from knowledge.sources.snapshot import Indicator, PriceIndex
+
+_FIRST_TARGET_YEAR = 1999
+_YEARS_AHEAD = 4
 
 
 def rows_in_scope(query: Query, meetings: Sequence[int], corpus: Corpus) -> Iterable[Row]:
@@ -35,7 +38,8 @@ def rows_in_scope(query: Query, meetings: Sequence[int], corpus: Corpus) -> Iter
         case "focus":
             return sorted(_surveys(query, meetings, corpus), key=lambda row: row.date)
         case "series":
-            rows = (row for index in _indexes(query) for row in series_rows(corpus, index))
+            years = _years_unmeasured(query, corpus)
+            rows = (row for index in _indexes(query) for row in series_rows(corpus, index, years))
             return sorted((r for r in rows if since <= r.date <= until), key=lambda row: row.date)
         case "days":
             return day_rows(corpus, since, until)
@@ -52,8 +56,7 @@ def warm(corpus: Corpus) -> None:
             row.evidence(field.name)
         vote_rows(corpus, meeting)
         projection_rows(corpus, meeting, "ipca", None)
-    for key in corpus.documents:
-        folded_text(corpus, key)
+    prepare(corpus)
 
 
 def names_meetings(scope: Scope) -> bool:
@@ -66,6 +69,14 @@ def _window(scope: Scope, meetings: Sequence[int], corpus: Corpus) -> tuple[dt.d
         return scope.since or dt.date.min, scope.until or dt.date.max
     days = [corpus.calendar.days[meeting] for meeting in meetings]
     return min(days, default=dt.date.max), max(days, default=dt.date.min)
+
+
+def _years_unmeasured(query: Query, corpus: Corpus) -> Sequence[int]:
+    """A target is known with no outturn, and a figure by year says that it lacks this one."""
+    this_year = corpus.calendar.days[corpus.latest].year
+    if {"target", "ceiling"}.intersection(query.fields):
+        return range(_FIRST_TARGET_YEAR, this_year + _YEARS_AHEAD + 1)
+    return [this_year] if query.fields and query.keyed("month") == (12,) else []
 
 
 def _indexes(query: Query) -> Sequence[PriceIndex]:

@@ -16,6 +16,7 @@ from knowledge.reply import Block, Reply, Result, Table, bold, line, note
 
 _MOST_ROWS = 18
 _MOST_NAMED = 3
+_RANGES_IN_A_CELL = 4
 _LONGEST_QUOTE = 700
 _DAYS_A_MONTH = 30.44
 
@@ -48,7 +49,7 @@ class _Telling:
         cited = self.view.citations([*rows, outcome.subject] if outcome.subject else rows)
         if not cited and len(outcome.considered) <= _MOST_ROWS:
             cited = self.view.citations(outcome.considered)
-        headline = line(bold(lead[0].upper() + lead[1:] + self._stale() + "."), citing=cited)
+        headline = line(bold(lead[0].upper() + lead[1:] + self._caveats() + "."), citing=cited)
         reply = answered(words.language, headline, *self._body(), *self._notes())
         return reply.changed(results=tuple(results))
 
@@ -66,7 +67,7 @@ class _Telling:
             return self._verdict()
         if not outcome.rows:
             what = self.words.say("none", what=self.words.rows(query))
-            return f"0: {what}", [Result(value=0, unit=query.table)]
+            return f"0: {what}", [Result(value=0, unit=self._unit)]
         if query.measure in ("streak", "duration"):
             return self._runs()
         if outcome.groups:
@@ -89,7 +90,7 @@ class _Telling:
         if is_listed and len({row.date for row in rows}) == 1 and (query.pick or query.fields):
             cells = "; ".join(view.cells(row) for row in rows)
             others = [view.result(rows[0], name) for name in query.fields[1:]]
-            keys = [words.condition(c) for c in query.where if declared()[c.field].key]
+            keys = [words.condition(c, query) for c in query.where if declared()[c.field].key]
             head = (
                 f"{words.name(rows[0], query)} ({', '.join(keys)})"
                 if keys
@@ -111,7 +112,7 @@ class _Telling:
         outcome, words = self.outcome, self.words
         query, rows = outcome.query, outcome.rows
         counted = words.rows(query, len(rows))
-        if query.scope.shift and not query.where:
+        if query.scope.shift and not query.where and query.table == "meetings":
             moves = Counter(str(row["direction"]) for row in rows if row["direction"])
             return (
                 f"{counted}: {words.say.listed(words.counted(n, way) for way, n in moves.items())}"
@@ -169,7 +170,7 @@ class _Telling:
                 ended = last.meetings[-1] + (last.meetings[-1] < words.corpus.latest)
                 ends = {"first": words.say.date(first.date), "last": words.say.date(days[ended])}
                 leads.append(words.say("spell_lead", value=self._long(group), count=count, **ends))
-            unit = "meetings" if query.measure == "streak" else "days"
+            unit = self._unit if query.measure == "streak" else "days"
             results.append(Result(value=int(str(group.value)), unit=unit, meetings=group.meetings))
         if len(results) > 1 and results[0].value == results[-1].value:
             results.insert(0, results[0].model_copy(update={"meetings": outcome.meetings}))
@@ -214,7 +215,7 @@ class _Telling:
         outcome, query, view = self.outcome, self.outcome.query, self.view
         rows = outcome.rows
         if outcome.groups and query.group_by and not query.pick:
-            return [self._breakdown()]
+            return self._breakdown()
         if not rows:  # what there was instead, if it is little
             rows = outcome.considered if len(outcome.considered) <= _MOST_ROWS // 2 else []
         elif len(rows) == 1 or query.measure == "record":
@@ -244,29 +245,30 @@ class _Telling:
             view.chart(rows) if is_path else None,
         ]
 
-    def _breakdown(self) -> Table:
+    def _breakdown(self) -> list[Block | None]:
         query, words, groups = self.outcome.query, self.words, self.outcome.groups
-        key = query.group_by or ""
+        key, shown = query.group_by or "", groups if self.whole else groups[-2 * _MOST_ROWS :]
+
+        def cells(group: Group) -> tuple[str, ...]:
+            most = len(group.meetings) if self.whole else _RANGES_IN_A_CELL
+            amount = self._amount(group, bare=True)
+            return words.value(key, group.key), amount, words.ranges(group.meetings, most)
+
         heads = (words.label(key), words.say(f"ask_{query.measure}"), "Copom")
-        return Table(
-            header=tuple(head.capitalize() for head in heads),
-            rows=tuple(
-                (words.value(key, g.key), self._amount(g, bare=True), words.ranges(g.meetings[-8:]))
-                for g in (groups if self.whole else groups[-2 * _MOST_ROWS :])
-            ),
-        )
+        cut = note(words.say("shown", shown=len(shown), count=len(groups)))
+        table = Table(header=tuple(map(str.capitalize, heads)), rows=tuple(map(cells, shown)))
+        return [table, cut if len(shown) < len(groups) else None]
 
     def _notes(self) -> list[Block | None]:
         outcome, words, view = self.outcome, self.words, self.view
-        say, query, unknown = words.say, outcome.query, meetings_of(outcome.unknown)
+        say, query = words.say, outcome.query
         notes = [words.of(small) for name in view.columns if (small := declared()[name].note)]
         if len(outcome.rows) > 1 and any(view.is_flagged(row, "stale") for row in outcome.rows):
             notes.append(say("stale_note"))
         if len(outcome.rows) > 1 and any(view.is_flagged(r, "unpublished") for r in outcome.rows):
             notes.append(f"* {words.value('unpublished', True)}.")
-        if unknown := tuple(m for m in unknown if m not in outcome.meetings):
-            count = words.counted(len(unknown), "meetings")
-            notes.append(say("unknown", count=count, meetings=words.ranges(unknown)))
+        if undated := sum(not row.meetings for row in outcome.unknown):
+            notes.append(say("unknown_rows", count=words.counted(undated, query.table)))
         if query.measure in ("streak", "duration") and words.corpus.latest in outcome.meetings:
             notes.append(say("ongoing"))
         if query.measure == "sum" and query.fields[0] == "net" and len(query.where) == 1:
@@ -285,20 +287,34 @@ class _Telling:
             return False
         return declared()[query.fields[0]].is_quantity
 
-    def _stale(self) -> str:
-        rows = self.outcome.rows
-        count = sum(self.view.is_flagged(row, "stale") for row in rows)
-        return f" ({self.words.say('stale_count', count=count)})" if count and rows[1:] else ""
+    def _caveats(self) -> str:
+        outcome, words = self.outcome, self.words
+        rows, query = outcome.rows, outcome.query
+        stale = sum(self.view.is_flagged(row, "stale") for row in rows)
+        said = [words.say("stale_count", count=stale)] if stale and rows[1:] else []
+        lacking = len(outcome.unknown) + len(outcome.unplaced)
+        if lacking and query.measure in ("sum", "mean", "change"):
+            said.append(words.say("unknown_count", count=words.counted(lacking, query.table)))
+        return f" ({'; '.join(said)})" if said else ""
 
     def _count(self) -> Result:
         outcome = self.outcome
-        unit = outcome.query.table if outcome.query.table != "votes" else "meetings"
-        return Result(value=len(outcome.rows), unit=unit, meetings=outcome.meetings)
+        return Result(value=len(outcome.rows), unit=self._unit, meetings=outcome.meetings)
+
+    @property
+    def _unit(self) -> str:
+        """What a count of its rows is of. One member's votes are meetings, and the reverse."""
+        query = self.outcome.query
+        if query.table != "votes":
+            return query.table
+        if query.group_by == "member" or len(query.keyed("member")) == 1:
+            return "meetings"
+        return "members" if len(self.outcome.scope) == 1 else "votes"
 
     def _measure_of(self, value: object, rows: Sequence[Row]) -> Result:
         query, number = self.outcome.query, value if isinstance(value, int | float) else None
         if query.measure == "count":
-            return Result(value=number, unit="meetings", meetings=meetings_of(rows))
+            return Result(value=number, unit=self._unit, meetings=meetings_of(rows))
         return self.view.measured(query.fields[0], number, meetings_of(rows))
 
     def _amount(self, group: Group, *, bare: bool = False) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from knowledge.clock import MONTHS
 from knowledge.facts.corpus import Corpus
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.fields import OF_A_MEETING, declared
@@ -57,6 +58,8 @@ class Phrasing:
             case str():
                 return self._text(name, cell, full)
         unit = field.unit
+        if unit == "month":
+            return MONTHS[self.language].split()[int(cell) - 1]
         if unit == "figure":
             unit = "brl" if row and row["indicator"] == "Câmbio" else "percent"
         exact = name in ("rate", "expected") and round(cell, 3) == cell  # 13,625 is a median
@@ -77,13 +80,15 @@ class Phrasing:
         """What the query selects, such as "2 altas acima de 50 pb"."""
         noun, said = self._noun(query)
         head = self.say(noun).split("|")[1] if count is None else self.counted(count, noun)
-        tests = ", ".join(self.condition(c) for c in query.where if c is not said)
+        tests = ", ".join(self.condition(c, query) for c in query.where if c is not said)
         return f"{head} {tests}".strip()
 
-    def condition(self, condition: Condition) -> str:
+    def condition(self, condition: Condition, query: Query | None = None) -> str:
         name, op, say = condition.field, condition.op, self.say
-        if (idiom := f"{name} {op} {condition.value}") in messages("queries"):
-            return say(idiom)
+        test = f"{name} {op} {condition.value}"
+        for idiom in (test, f"{query.table if query else ''} {test}"):
+            if idiom in messages("queries"):
+                return say(idiom)
         field = declared()[name]
         cells = (
             dt.date.fromisoformat(str(v)) if field.unit == "date" else v for v in condition.values
@@ -109,7 +114,7 @@ class Phrasing:
     def figure(self, query: Query) -> str:
         """The fields asked for, with the conditions: "projeção, IPCA, para 2025"."""
         labels = self.say.listed(map(self.label, query.fields))
-        return ", ".join(filter(None, [labels, *map(self.condition, query.where)]))
+        return ", ".join(filter(None, [labels, *(self.condition(c, query) for c in query.where)]))
 
     def restated(self, query: Query) -> str:
         is_of_one = query.measure == "every" and len(query.scope.meetings) == 1
@@ -145,7 +150,7 @@ class Phrasing:
         ends = {"first": f"{first:%m/%Y}", "last": f"{last:%m/%Y}"}
         return say("meeting_range", meetings=self.ranges(meetings), **ends)
 
-    def ranges(self, meetings: Iterable[int]) -> str:
+    def ranges(self, meetings: Iterable[int], most: int = _MOST_RANGES) -> str:
         """Such as "150, 151, 237 a 246". Of very many, the newest."""
         runs = groupby(enumerate(meetings), lambda pair: pair[1] - pair[0])
         spans = [[meeting for _, meeting in run] for _, run in runs]
@@ -153,7 +158,7 @@ class Phrasing:
             self.say("to", first=span[0], last=span[-1]) if span[2:] else ", ".join(map(str, span))
             for span in spans
         ]
-        return ("…, " if len(words) > _MOST_RANGES else "") + ", ".join(words[-_MOST_RANGES:])
+        return ("…, " if len(words) > most else "") + ", ".join(words[-most:])
 
     def name(self, row: Row, query: Query) -> str:
         """Which row it is: its meeting, its day, or its cycle's ends."""

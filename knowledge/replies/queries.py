@@ -17,8 +17,10 @@ from knowledge.replies.projections import describe_projections
 from knowledge.replies.rows import RowView
 from knowledge.replies.uses import describe_uses, is_about_uses
 from knowledge.replies.wording import messages
-from knowledge.reply import Language, Reply, Result, bold, line
+from knowledge.reply import Language, Reply, Result, bold, line, note
 from knowledge.sources.snapshot import PriceIndex
+
+_NOT_ON_A_CARD = {"net", "previous_size", "pace", "days", "dissent_lean", "expected_direction"}
 
 
 def describe_query(
@@ -30,6 +32,10 @@ def describe_query(
         reply = describe_uses(outcome, words)
     else:
         reply = _of_one_meeting(outcome, words) or describe_outcome(outcome, words, whole=whole)
+    left_out = outcome.left_out
+    if reply.status == "answered" and left_out and left_out != outcome.scope:
+        count, meetings = words.counted(len(left_out), "meetings"), words.ranges(left_out)
+        reply = reply.followed_by(note(words.say("unknown", count=count, meetings=meetings)))
     return reply.changed(understood=words.restated(query))
 
 
@@ -78,7 +84,7 @@ def _of_one_meeting(outcome: Outcome, words: Phrasing) -> Reply | None:
     results = [
         view.result(row, name)
         for row in outcome.rows
-        for name in query.fields
+        for name in query.fields or ["rate"]
         if row[name] is not None
     ]
     if query.table == "votes" and outcome.rows:
@@ -94,6 +100,8 @@ def _card(outcome: Outcome, meeting: int, words: Phrasing) -> Reply | None:
     asked = query.fields or ([query.where[-1].field] if query.measure == "every" else ["rate"])
     groups = {declared()[name].meeting_group for name in asked}
     scenario = next(map(str, query.keyed("scenario")), None)
+    if _NOT_ON_A_CARD.intersection(query.fields):
+        return None
     match query.table:
         case "meetings" if groups <= {"decision", "vote"} and "previous_step" not in asked:
             first = declared()[asked[0]].meeting_group

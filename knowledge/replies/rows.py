@@ -51,6 +51,7 @@ _SHOWN_AS: dict[str, str | None] = {
         "used",
     )
 )
+_IF_ASKED = ("cycle", "allies", "opponents", "peers", "survey_of", "used")
 _UNITS = {"percent": "percent", "pp": "percentage_points", "bp": "basis_points"}
 
 
@@ -81,6 +82,9 @@ class RowView:
         ]
         if query.table == "series" and len({row["index"] for row in self.among}) > 1:
             varying = ["index"]
+        stand_ins = {
+            k: v for k, v in stand_ins.items() if k not in _IF_ASKED or k not in query.fields
+        }
         shown = (stand_ins.get(name, name) for name in (*varying, *named, *beside, *usual))
         return [name for name in dict.fromkeys(shown) if name and name in known][:_MOST_COLUMNS]
 
@@ -149,6 +153,8 @@ class RowView:
             unit = "brl" if self.query.keyed("indicator") == ("Câmbio",) else "percent"
         if cell is None or isinstance(cell, int | float):
             return Result(value=cell, unit=_UNITS.get(unit, unit), meetings=meetings)
+        if row and name == "date" and self.query.table == "series":
+            return Result(value=self.words.name(row, self.query))
         return Result(value=self.words.value(name, cell, row, full=True), meetings=meetings)
 
     def citations(self, rows: Sequence[Row]) -> list[Citation]:

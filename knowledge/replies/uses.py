@@ -7,6 +7,7 @@ from functools import cached_property
 from knowledge.documents.model import Passage
 from knowledge.queries.execution import Outcome, execute
 from knowledge.queries.fields import declared
+from knowledge.queries.mentions import is_english, is_ever_used, meetings_in_english
 from knowledge.queries.model import Condition, Query
 from knowledge.queries.rows import Row
 from knowledge.replies.citations import cite
@@ -50,6 +51,10 @@ class _Uses:
         outcome, say = self.outcome, self.words.say
         query, rows = outcome.query, outcome.rows
         state = next(c.field for c in query.where if c.field in _STATES)
+        if self._is_english and not rows and (outcome.left_out or not self._read):
+            last = self._quotes(self.history[-1:], "last_use")
+            reason = say("english_unknown", phrase=self._phrase)
+            return abstained(self.words.language, reason, *self._reach(), *last)
         lead, blocks = self._found(state) if rows else self._absent(state)
         count = len(rows) if query.keyed("document") else len(outcome.meetings)
         results = [Result(value=count, unit="meetings", meetings=outcome.meetings)]
@@ -64,7 +69,7 @@ class _Uses:
         elif query.measure == "list":
             results += [Result(meetings=(meeting,)) for meeting in outcome.meetings]
         checked = note(say("words_only")) if not rows or state == "left" else None
-        reply = answered(self.words.language, line(bold(lead)), *blocks, checked)
+        reply = answered(self.words.language, line(bold(lead)), *self._reach(), *blocks, checked)
         return reply.changed(results=tuple(results))
 
     def _found(self, state: str) -> tuple[str, list[Block]]:
@@ -84,16 +89,16 @@ class _Uses:
         if len(self.outcome.scope) == 1:
             return say("is_used", phrase=phrase, where=where), [
                 *self._quotes(rows[:1]),
-                self._run(),
+                *self._run(),
             ]
         ends = list(dict.fromkeys([rows[0], rows[-1], rows[len(rows) // 2]]))
         return self._counted(rows), self._quotes(sorted(ends, key=rows.index))
 
     def _absent(self, state: str) -> tuple[str, list[Block]]:
-        say, considered = self.words.say, self.outcome.considered
+        say, considered = self.words.say, self._read
         present = [row for row in considered if row["used"]]
         if present and state == "entered":
-            return say("is_old", phrase=self._phrase), [*self._quotes(present[:1]), self._run()]
+            return say("is_old", phrase=self._phrase), [*self._quotes(present[:1]), *self._run()]
         if present and state == "left":
             return say("never_gone", phrase=self._phrase), self._quotes(present[-1:], "last_use")
         if present:  # it was used, though not under the other conditions
@@ -107,17 +112,37 @@ class _Uses:
         forms = self.outcome.query.keyed("phrase")
         return self.words.say("or").join(self.words.value("phrase", form) for form in forms)
 
+    @cached_property
+    def _is_english(self) -> bool:
+        return is_english(self.words.corpus, [*map(str, self.outcome.query.keyed("phrase"))])
+
+    @cached_property
+    def _read(self) -> list[Row]:
+        """The documents in scope that exist in the phrase's language."""
+        return [row for row in self.outcome.considered if row["used"] is not None]
+
+    def _reach(self) -> list[Block]:
+        """Which texts were read, where the phrase may not be in their language."""
+        words, corpus = self.words, self.words.corpus
+        if self._is_english:
+            meetings = words.meetings(meetings_in_english(corpus))
+            return [line(words.say("english_only", meetings=meetings))]
+        forms = map(str, self.outcome.query.keyed("phrase"))
+        is_nowhere = words.language == "en" and not any(is_ever_used(corpus, f) for f in forms)
+        return [line(words.say("portuguese_texts"))] if is_nowhere else []
+
     def _before(self, row: Row) -> list[Row]:
         return [use for use in self.history if use.date < row.date]
 
-    def _run(self) -> Block:
+    def _run(self) -> list[Block]:
         """Since when it has stood, at the meeting in scope."""
         entries = [
             r for r in self.history if r["entered"] and r.meetings[0] <= self.outcome.scope[-1]
         ]
         start = [row for row in entries if row.date == entries[-1].date][:1]
         cited = [cite(s) for row in start for s in row.evidence("used") if isinstance(s, Passage)]
-        return line(self.words.say("run_since", where=self._where(start)), citing=cited)
+        since = line(self.words.say("run_since", where=self._where(start)), citing=cited)
+        return [since] if start else []
 
     def _counted(self, rows: Sequence[Row]) -> str:
         words = self.words

@@ -83,7 +83,7 @@ def _phrases(text: str, language: Language, vocabulary: Collection[str]) -> list
         word = _Word(replace(concept, typed=found[0]), found.start(), link)
         if link is None:
             phrases.append([])
-        phrases[-1].append(word if link == "" else _as_a_noun(word))
+        phrases[-1].append(word if link == "" and found[0].islower() else _as_a_noun(word))
         end = found.end()
     return phrases
 

@@ -145,7 +145,9 @@ def test_long_turns_are_told_in_brief_so_that_ten_fit(real_generation):
     assert len(reply.text) <= 3000
 
 
-@pytest.mark.parametrize("subject", ["Americanas", "americanas", "crédito e a Americanas"])
+@pytest.mark.parametrize(
+    "subject", ["Americanas", "crédito e o caso americanas", "crédito e o efeito Americanas"]
+)
 def test_a_name_is_not_the_adjective_that_it_looks_like(real_generation, subject):
     reply = describe_timeline(real_generation, subject, range(252, 260), (), "pt")
     assert reply.status == "abstained"

@@ -12,6 +12,7 @@ from bot.control import running_serve
 from bot.control_server import listening
 from bot.dispatch import claim_data_folder
 from bot.logs import start_logging
+from bot.read_ahead import reading_ahead
 from bot.settings import Settings
 from bot.terminal import showing_progress
 from bot.web.app import create_app
@@ -89,6 +90,7 @@ class Server:
         self._connect_slack(stack)
         self._schedule.start(after_an_error=self._build.error is not None)
         self._warm_up()
+        stack.enter_context(reading_ahead(services.generations))
         log.info("Ready.")
 
     def _open_generation(self) -> None:
@@ -106,7 +108,7 @@ class Server:
                 log.error("%s", error)
 
     def _warm_up(self) -> None:
-        """Load now what the first questions would otherwise wait for."""
+        """Load now what any first search would wait for. The rest is read in the background."""
         try:
             generation = self._services.desk.generation()
             generation.corpus.warm()

@@ -43,6 +43,7 @@ _EVAL_SPEND = "eval-spend.sqlite3"
 class Services:
     settings: Settings
     source: Source
+    generations: Generations
     desk: Desk
     answers: SavedAnswers
     reindexer: Reindexer
@@ -83,7 +84,9 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         stack.callback(answers.close)
         library = _library(settings, generations.folder, answers, stack)
         desk = Desk(generations, reindexer, telemetry, writer, link, hosts, library)
-        yield Services(settings, source, desk, answers, reindexer, telemetry, writer, library)
+        yield Services(
+            settings, source, generations, desk, answers, reindexer, telemetry, writer, library
+        )
 
 
 def anthropic_client(settings: Settings) -> "Anthropic | None":

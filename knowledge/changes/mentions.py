@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes_in
 from knowledge.documents.model import Document, Paragraph, Passage
-from knowledge.index.terms import terms
 from knowledge.search.query import Concept
+from knowledge.search.ranking import spaced_terms
 
 _CLAUSE_END = re.compile(r"[,;:] ")
 _FAINTEST = 0.3
 _FROM_CONTEXT = 0.6  # for a sentence that leaves the subject to its paragraph
 _IN_PASSING = 0.75  # for one that is mainly about something else
 
-_Phrases = Mapping[str, float]  # as `_stems` writes them, and how surely each names the thing
+_Phrases = Mapping[str, float]  # as `spaced_terms` writes them, and how surely each names the thing
 _Found = tuple[int, tuple[str, ...], float]  # a mention, by its sentence's index
 
 
@@ -132,19 +132,15 @@ def _clauses(text: str) -> list[str]:
 
 
 def _sureness(text: str, phrases: _Phrases) -> float:
-    return max((sure for phrase, sure in phrases.items() if phrase in _stems(text)), default=0)
+    return max(
+        (sure for phrase, sure in phrases.items() if phrase in spaced_terms(text)), default=0
+    )
 
 
 def stemmed(*texts: str) -> tuple[str, ...]:
-    return tuple(term for text in texts for term in _stems(text).split())
+    return tuple(term for text in texts for term in spaced_terms(text).split())
 
 
 @lru_cache(maxsize=30_000)
 def _whole(paragraph: Paragraph) -> str:
-    return "|".join(map(_stems, paragraph.sentences))
-
-
-@lru_cache(maxsize=60_000)
-def _stems(text: str) -> str:
-    """Its terms between spaces, so that `in` finds a phrase."""
-    return f" {' '.join(terms(text))} "
+    return "|".join(map(spaced_terms, paragraph.sentences))

@@ -40,6 +40,7 @@ class Generations:
         self._lock = threading.Lock()
         self._in_use: WeakValueDictionary[str, Generation] = WeakValueDictionary()
         self._live: Generation | None = None
+        self.swapped = threading.Event()  # set by each swap, for one listener to clear
         self._owner = FileLock(self.folder / "lock", thread_local=False)
         try:
             self._archives.mkdir(parents=True, exist_ok=True)
@@ -110,6 +111,7 @@ class Generations:
         generation.index.load()
         self._store.make_live(generation.id)
         self._live = generation
+        self.swapped.set()
 
     def previous(self) -> Generation | None:
         """What was live before the live one, if it can serve again."""

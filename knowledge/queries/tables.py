@@ -9,7 +9,7 @@ from knowledge.periods import canonical
 from knowledge.queries.fields import declared
 from knowledge.queries.inflation import eve_survey, projection_rows, series_rows, survey_row
 from knowledge.queries.meetings import cycle_rows, day_rows, meeting_rows, vote_rows
-from knowledge.queries.mentions import mention_rows, prepare
+from knowledge.queries.mentions import mention_rows
 from knowledge.queries.model import Query, Scope
 from knowledge.queries.rows import Row
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
@@ -48,15 +48,13 @@ def rows_in_scope(query: Query, meetings: Sequence[int], corpus: Corpus) -> Iter
             return mention_rows(corpus, [*map(str, query.keyed("phrase"))], meetings, kinds)
 
 
-def warm(corpus: Corpus) -> None:
-    """Read now what the first questions over all meetings would have to."""
-    for meeting in corpus.meetings:
-        row = meeting_rows(corpus)[meeting]
-        for field in declared().values():
-            row.evidence(field.name)
-        vote_rows(corpus, meeting)
-        projection_rows(corpus, meeting, "ipca", None)
-    prepare(corpus)
+def read_rows(corpus: Corpus, meeting: int) -> None:
+    """Read now what a question over all meetings would have to, of this one."""
+    row = meeting_rows(corpus)[meeting]
+    for field in declared().values():
+        row.evidence(field.name)
+    vote_rows(corpus, meeting)
+    projection_rows(corpus, meeting, "ipca", None)
 
 
 def names_meetings(scope: Scope) -> bool:

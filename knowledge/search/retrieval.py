@@ -63,11 +63,15 @@ def _overlooked(
 ) -> list[Passage]:
     """BM25 sees no phrases, so a rare one of common words gets a deeper look before a denial."""
     finder = ranking.Finder(concept)
-    if not concept.required or any(finder.in_text(paragraph.text) for paragraph in found):
+
+    def names_it(whole: Passage) -> bool:
+        return any(map(finder.in_text, whole.paragraph.sentences))
+
+    if not concept.required or any(map(names_it, found)):
         return []
     terms = _sparse(index, [concept])
     deeper = index.search(terms, None, meetings, kinds, _PARAGRAPHS_FOR_A_PHRASE, "sparse")
-    return [paragraph for paragraph in deeper if finder.in_text(paragraph.text)][:_PARAGRAPHS]
+    return list(filter(names_it, deeper))[:_PARAGRAPHS]
 
 
 def _sparse(index: Index, concepts: Sequence[Concept]) -> dict[str, float]:

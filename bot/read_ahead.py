@@ -1,0 +1,62 @@
+"""Reading the live generation before anyone asks, while the process has nothing else to do."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from knowledge.errors import CopomError
+from knowledge.index.generations import Generations
+from knowledge.writers.warming import warming
+
+log = logging.getLogger(__name__)
+
+_STINT_SECONDS = 0.02
+_GLANCE_SECONDS = 0.002
+_GIVING_WAY_SECONDS = 0.25
+
+
+@contextmanager
+def reading_ahead(generations: Generations) -> Iterator[None]:
+    """Now, and again after each swap."""
+    stopping, swapped = threading.Event(), generations.swapped
+
+    def run() -> None:
+        while swapped.wait() and not stopping.is_set():
+            swapped.clear()
+            try:
+                _read(generations, stopping)
+            except Exception as error:  # a question that meets the same fault will report it
+                log.warning("Reading ahead: %s", error, exc_info=not isinstance(error, CopomError))
+
+    thread = threading.Thread(target=run, name="read-ahead", daemon=True)
+    swapped.set()
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        swapped.set()
+        thread.join()
+
+
+def _read(generations: Generations, stopping: threading.Event) -> None:
+    if stopping.is_set() or not (live := generations.live()):
+        return
+    rest_at = 0.0
+    for _ in warming(live):
+        if time.monotonic() > rest_at:
+            if _others_are_working():
+                generations.swapped.wait(_GIVING_WAY_SECONDS)
+            rest_at = time.monotonic() + _STINT_SECONDS
+        if generations.swapped.is_set():
+            return
+    log.info("Read ahead of generation %s.", live.id)
+
+
+def _others_are_working() -> bool:
+    """Python runs one thread at a time, so a question or a build would go at half speed or less."""
+    before = time.process_time()
+    time.sleep(_GLANCE_SECONDS)
+    return time.process_time() - before > _GLANCE_SECONDS / 4

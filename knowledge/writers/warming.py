@@ -1,0 +1,45 @@
+"""What questions read once and keep, in short steps that a caller may take ahead of them."""
+
+from collections.abc import Iterator, Sequence
+
+from knowledge.changes.mentions import FollowedSubject
+from knowledge.changes.stances import recent_meetings
+from knowledge.changes.theme_map import theme_map
+from knowledge.changes.themes import tagged, themes
+from knowledge.changes.timelines import timeline
+from knowledge.facts.corpus import Corpus
+from knowledge.index.generation import Generation
+from knowledge.queries.tables import read_rows
+from knowledge.search.ranking import spaced_terms
+from knowledge.search.roles import roles_of
+from knowledge.writers.answer import answer
+
+# Between them they load the lexicon, the glossary, the names, the postings and the last redline.
+_QUESTIONS = (
+    "Qual foi a última decisão?",
+    "O que mudou na última ata?",
+    "Em que ata o Copom comentou a crise hídrica?",
+    "What did the latest minutes say about the labour market?",
+)
+
+
+def warming(generation: Generation) -> Iterator[object]:
+    """What is asked most comes first: figures, then the recent meetings' words, then the rest."""
+    corpus = generation.corpus
+    newest_first, recent = corpus.meetings[::-1], recent_meetings(corpus)[::-1]
+    yield from map(corpus.facts, newest_first)
+    for question in _QUESTIONS:
+        yield answer(question, generation, today=corpus.calendar.days[corpus.latest])
+    yield from (read_rows(corpus, meeting) for meeting in newest_first)
+    yield from _words(corpus, recent)
+    yield theme_map(generation)
+    yield from _words(corpus, newest_first[len(recent) :])
+
+
+def _words(corpus: Corpus, meetings: Sequence[int]) -> Iterator[object]:
+    for document in (each for meeting in meetings for each in corpus.documents_of(meeting)):
+        for sentence in document.sentences():
+            yield spaced_terms(sentence.text), roles_of(sentence), tagged(sentence.paragraph)
+    for meeting in meetings:
+        for theme in themes().values():
+            yield timeline(corpus, FollowedSubject(theme), [meeting])

@@ -1,6 +1,7 @@
 """A subject, and the sentences of a document that speak of it."""
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -138,7 +139,7 @@ def _sureness(text: str, phrases: _Phrases) -> float:
 
 
 def stemmed(*texts: str) -> tuple[str, ...]:
-    return tuple(term for text in texts for term in spaced_terms(text).split())
+    return tuple(sys.intern(term) for text in texts for term in spaced_terms(text).split())
 
 
 @lru_cache(maxsize=30_000)

@@ -57,7 +57,7 @@ class Change:
         return frozenset(content_words(text_in(self.runs, style)))
 
 
-@lru_cache(maxsize=4)  # a digest reads the same one for its flash and for its thread
+@lru_cache(maxsize=256)  # each recent document against the one before, and some others
 def redline(old: Document, new: Document) -> Sequence[Change]:
     """Every sentence of both, in the new one's order; a dropped one follows its old neighbour.
 

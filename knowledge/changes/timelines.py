@@ -6,6 +6,7 @@ before did not use on the subject. They count for more when they judge, and when
 
 import math
 import re
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -293,12 +294,13 @@ def _quotable(mention: Mention, meeting: int) -> float:
     return mention.weight**2 * brevity * (1 + stands_out / 2) * (_LEANING if leans else 1)
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=5_000)
 def _worth(words: tuple[str, ...]) -> Mapping[str, float]:
     """Each word and each pair of neighbours. Figures and dates change at every meeting."""
     kept = [word for word in words if not word[0].isdigit() and word not in _listed("reporting")]
     single = {word: _JUDGING if word in _listed("judging") else 1 for word in kept}
-    return single | {f"{a} {b}": _PAIR * (single[a] + single[b]) / 2 for a, b in pairwise(kept)}
+    pairs = {(a, b): _PAIR * (single[a] + single[b]) / 2 for a, b in pairwise(kept)}
+    return single | {sys.intern(" ".join(pair)): worth for pair, worth in pairs.items()}
 
 
 @cache

@@ -134,7 +134,7 @@ class Index:
     ) -> list[int]:
         """`share` is the part of all paragraphs that the documents of `scope` hold."""
         self.load()
-        nearest = partial(self._store.nearest, self._name, vector.tolist())
+        nearest = partial(self._store.nearest, self._name, vector)
         if share == 1 or not self._store.embedded:
             return nearest(None if share == 1 else scope, depth)
         # Embedded Qdrant takes longer to filter its points than to return them all.

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from knowledge.errors import CopomError
+from knowledge.index.vector_cache import Vectors
 
 if TYPE_CHECKING:
     from qdrant_client import QdrantClient
@@ -107,7 +108,7 @@ class VectorStore:
                 client.upsert(name, batch)
 
     def nearest(
-        self, generation: str, dense: list[float], documents: Collection[int] | None, limit: int
+        self, generation: str, vector: Vectors, documents: Collection[int] | None, limit: int
     ) -> list[int]:
         """The points closest to a vector, the closest first."""
         from qdrant_client import models
@@ -118,10 +119,12 @@ class VectorStore:
             scope = models.Filter(must=[models.FieldCondition(key="document", match=among)])
         # A server's graph of neighbours is built at random, and would vary the replies.
         exact = None if self.embedded else models.SearchParams(exact=True)
+        # Given Python's floats, embedded Qdrant would first copy every vector as doubles.
+        numbers = list(vector) if self.embedded else vector.tolist()
         with self._qdrant() as client:
             found = client.query_points(
                 self._prefix + generation,
-                dense,
+                models.NearestQuery.model_construct(nearest=numbers),
                 using="dense",
                 query_filter=scope,
                 search_params=exact,
@@ -200,7 +203,9 @@ class VectorStore:
     def _qdrant(self) -> Iterator["QdrantClient"]:
         with self._failing_plainly():
             with self._lock:
-                client = self._client = self._client or self._open()
+                if (client := self._client) is None:
+                    client = self._client = self._open()
+                    _return_freed_memory()
             yield client
 
     @contextmanager
@@ -251,6 +256,6 @@ def _stop_syncing_each_point(client: Any, collection: str) -> None:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps what a collection freed for the thread that built it: 55 MB for each thread."""
+    """glibc keeps for each thread what it freed: 90 MB after a collection is opened or dropped."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.model import Query
@@ -21,7 +22,7 @@ from knowledge.replies.passages import describe_search
 from knowledge.replies.queries import describe_query
 from knowledge.replies.surprises import describe_surprises
 from knowledge.replies.wording import Wording
-from knowledge.reply import DocumentKind, Language, Reply, Thread, line, quote
+from knowledge.reply import Citation, DocumentKind, Language, Reply, Thread, line, quote
 from knowledge.sources.snapshot import DocumentId
 from knowledge.writers.answer import check_length
 
@@ -84,9 +85,12 @@ class Commands:
 
     def _gap(self, meeting: int, language: Language) -> Reply:
         gap = describe_gap(self.generation.corpus, meeting, language)
-        said = describe_search(self.generation, _EXPECTATIONS, [meeting], (), language).citations
+        known = self.generation.corpus.derived(_on_expectations)
+        if (meeting, language) not in known:
+            found = describe_search(self.generation, _EXPECTATIONS, [meeting], (), language)
+            known[meeting, language] = found.citations[:1]
         lead = Wording("answers", language)("on_expectations")
-        return gap.followed_by(*(quote(found, lead) for found in said[:1]))
+        return gap.followed_by(*(quote(said, lead) for said in known[meeting, language]))
 
     def _run(self, argument: str, describe: _Describe, *, looks_ahead: bool = False) -> list[Reply]:
         check_length(argument)
@@ -123,3 +127,8 @@ class Commands:
         fault = [say("unreadable_argument")] if declined.reason == "unread" else []
         lines = map(line, [*fault, *say("command_help").splitlines()])
         return answered(say.language, *lines).changed(status="abstained")
+
+
+def _on_expectations(_: Corpus) -> dict[tuple[int, Language], Sequence[Citation]]:
+    """Each meeting's sentence, once found: the search is nearly all of a gap's time."""
+    return {}

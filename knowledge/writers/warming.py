@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from knowledge.changes.mentions import FollowedSubject
+from knowledge.changes.redline import redline
 from knowledge.changes.stances import recent_meetings
 from knowledge.changes.theme_map import theme_map
 from knowledge.changes.themes import tagged, themes
@@ -13,6 +14,7 @@ from knowledge.queries.tables import read_rows
 from knowledge.search.ranking import spaced_terms
 from knowledge.search.roles import roles_of
 from knowledge.writers.answer import answer
+from knowledge.writers.commands import Commands
 
 # Between them they load the lexicon, the glossary, the names, the postings and the last redline.
 _QUESTIONS = (
@@ -28,11 +30,17 @@ def warming(generation: Generation) -> Iterator[object]:
     corpus = generation.corpus
     newest_first, recent = corpus.meetings[::-1], recent_meetings(corpus)[::-1]
     yield from map(corpus.facts, newest_first)
-    for question in _QUESTIONS:
-        yield answer(question, generation, today=corpus.calendar.days[corpus.latest])
-    yield from (read_rows(corpus, meeting) for meeting in newest_first)
+    today = corpus.calendar.days[corpus.latest]
+    yield from (answer(question, generation, today=today) for question in _QUESTIONS)
+    yield Commands(generation, today).gap("")
+    for meeting in newest_first:
+        read_rows(corpus, meeting)
+        yield None
     yield from _words(corpus, recent)
     yield theme_map(generation)
+    for new in (each for meeting in recent for each in corpus.documents_of(meeting)):
+        if old := corpus.document(new.kind, new.meeting - 1):
+            yield redline(old, new)
     yield from _words(corpus, newest_first[len(recent) :])
 
 

@@ -13,7 +13,7 @@ from knowledge.facts.business_days import last_business_day
 from knowledge.facts.calendar import Calendar
 from knowledge.facts.focus import Focus
 from knowledge.facts.meeting import read_facts
-from knowledge.facts.members import Roster
+from knowledge.facts.members import Roster, printed_names
 from knowledge.facts.model import MeetingFacts
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 from knowledge.sources.series import PRICES
@@ -26,6 +26,7 @@ class Corpus:
     """`documents` may be a lazy mapping: one is read only when something needs it.
 
     `pairs` gives, for a meeting, its ata's sentences paired with the official English.
+    `names` is `printed_names`, where that is already known.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Corpus:
         invented: bool = False,
         prices: Prices | None = None,
         pairs: Callable[[int], Sequence[Pair]] | None = None,
+        names: frozenset[str] = frozenset(),
     ) -> None:
         self.documents = documents
         self.selic = selic
@@ -44,6 +46,7 @@ class Corpus:
         self.prices: Prices = {index: (prices or {}).get(index, {}) for index in PRICES}
         self.invented = invented
         self.meetings = tuple(sorted({meeting for _, meeting in documents}))
+        self._names = names
         self._scheduled = calendar
         self._facts: dict[int, MeetingFacts] = {}
         self._pairs_of = pairs
@@ -74,6 +77,11 @@ class Corpus:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.documents.values(), lambda meeting: self.facts(meeting).vote)
+
+    @cached_property
+    def printed_names(self) -> frozenset[str]:
+        """What a word must be among before the roster, which reads every document, is asked."""
+        return self._names or printed_names(self.documents.values())
 
     def derived(self, compute: Callable[[Self], T]) -> T:
         """What a higher layer computes from the corpus, kept for as long as the corpus is."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
@@ -21,6 +21,7 @@ _ATTENDEE = re.compile(
     r"(?P<name>[A-ZÀ-Ú][\w'’.]*(?:(?: d[aeo]s?| e)?[ -][A-ZÀ-Ú][\w'’.]*)+?)"
     rf"(?P<chair>{_CHAIR})?(?: ?\((?:presente |somente )[^()]*\))?"
 )
+_CAPITALISED = re.compile(r"[A-ZÀ-Ú]\w+")
 _PARTICLES = frozenset({"da", "das", "de", "do", "dos", "e"})
 _KINSHIP = ("Filho", "Júnior", "Junior", "Neto", "Sobrinho")
 _NEARBY = 8  # meetings: a name that changes does so within one term
@@ -106,6 +107,17 @@ class Roster:
         if len(chairs) != 1:
             return Sitting(None, False, listed)
         return Sitting(self.member(chairs[0].name), chairs[0].acting, listed)
+
+
+def printed_names(documents: Iterable[Document]) -> frozenset[str]:
+    """Every word of any member's name, folded, and a few more. It needs no facts."""
+    names: list[str] = []
+    for document in documents:
+        names += (seat.name for seat in _attendees(document))
+        if _may_name_voters(document):
+            texts = (text for paragraph in document.paragraphs for text in paragraph.sentences)
+            names += (word for t in texts if "vot" in t.lower() for word in _CAPITALISED.findall(t))
+    return frozenset(re.findall(r"[a-z]+", fold(" ".join(set(names)))))
 
 
 def _attendees(ata: Document) -> list[_Seat]:

@@ -59,6 +59,7 @@ class Manifest(Value):
     calendar: dict[int, dt.date]
     prices: Prices = Field(default_factory=dict)
     translated: tuple[int, ...] = ()  # the meetings whose ata has sentences paired with English
+    names: tuple[str, ...] = ()  # the words of the members' names
 
 
 class _Raw(Value):

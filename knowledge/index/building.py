@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from knowledge.documents.alignment import Pair, align
 from knowledge.documents.model import Document
 from knowledge.documents.parse import parse_document
+from knowledge.facts.members import printed_names
 from knowledge.index.archive import (
     Archive,
     ArchiveWriter,
@@ -114,6 +115,7 @@ def write_generation(
                 calendar=dict(snapshot.calendar),
                 prices=snapshot.prices,
                 translated=tuple(pairs),
+                names=tuple(sorted(printed_names(documents.values()))),
             )
         )
 

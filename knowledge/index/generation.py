@@ -32,6 +32,7 @@ class Generation:
             self.manifest.invented,
             self.manifest.prices,
             self.archive.pairs,
+            frozenset(self.manifest.names),
         )
 
     @property

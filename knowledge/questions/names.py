@@ -50,7 +50,8 @@ def _read_subject(clause: Clause, token: Token) -> None:
 
 def _bearers(token: Token, corpus: Corpus) -> frozenset[Member]:
     word = "".join(words(token.text))
-    if len(word) < _SHORTEST_NAME:
+    printed = corpus.printed_names
+    if len(word) < _SHORTEST_NAME or corrected(word, printed) not in printed:
         return frozenset()
     names = corpus.derived(_names)
     return names.get(word) or names.get(corrected(word, names), frozenset())

@@ -7,13 +7,25 @@ from typing import NamedTuple
 from tests.fakes.slack import FakeSlack
 
 SUBJECTS = ("pandemia", "crise hídrica", "greve", "apagão", "El Niño", "Argentina", "petróleo")
+PHRASES = ("cautela", "serenidade", "parcimônia", "vigilante", "desancoragem", "hiato", "choque")
+THEMES = ("fiscal", "crédito", "câmbio", "ambiente externo", "salários", "petróleo", "emprego")
 QUESTIONS = {
     "fact": "Qual foi a decisão da reunião {meeting}?",
+    "computed": "Quantas altas de mais de 50 pb houve desde {year}?",
+    "members": "Quem mais divergiu desde {year}?",
+    "wording, all documents": 'Em quantas atas aparece "{phrase}"?',
     "topic": "O que a ata {meeting} diz sobre o mercado de trabalho?",
-    "all-meetings search": "Quando o Copom já falou em {subject}?",
+    "all-meetings search": "Em que ata o Copom explicou o efeito de {subject} nos preços?",
     "change": "O que mudou no comunicado {meeting}?",
+    "timeline": "Como evoluiu o discurso sobre {theme} desde 2020?",
+    "timeline, all meetings": "Como evoluiu o discurso sobre {theme} desde 1998?",
 }
-FEATURES = ("fact", "gap", "topic", "all-meetings search", "change", "digest")
+COMMANDS = {
+    "gap": ("gap", "{meeting}"),
+    "gap, whole history": ("gap", "21-{meeting}"),
+    "digest": ("digest", "{meeting}"),
+}
+FEATURES = (*QUESTIONS, *COMMANDS)
 
 
 class Request(NamedTuple):
@@ -23,11 +35,11 @@ class Request(NamedTuple):
 
 def requests(feature, meetings):
     """No two are the same, so that no cache can hold the next one's answer."""
-    for meeting, subject in zip(reversed(meetings), SUBJECTS, strict=False):
-        if feature in QUESTIONS:
-            yield Request("ask", QUESTIONS[feature].format(meeting=meeting, subject=subject))
-        else:
-            yield Request(feature, str(meeting))
+    command, text = COMMANDS.get(feature) or ("ask", QUESTIONS[feature])
+    each = zip(reversed(meetings), SUBJECTS, PHRASES, THEMES, range(2000, 2020), strict=False)
+    for meeting, subject, phrase, theme, year in each:
+        words = {"subject": subject, "phrase": phrase, "theme": theme}
+        yield Request(command, text.format(meeting=meeting, year=year, **words))
 
 
 class TimedSlack(FakeSlack):
@@ -58,7 +70,7 @@ class TimedSlack(FakeSlack):
 def http_seconds(serve, request):
     start = time.perf_counter()
     if request.command == "ask":
-        serve.ask(request.text)
+        assert serve.ask(request.text)["status"] == "answered", request
     else:
         serve.http.get(f"/{request.command}", params={"meeting": request.text}).raise_for_status()
     return time.perf_counter() - start

@@ -31,14 +31,16 @@ class Serve:
     pid: int
     http: httpx2.Client
     start_seconds: float
+    log: Path
 
     def ask(self, question):
         return self.http.post("/ask", json={"question": question}).raise_for_status().json()
 
-    def answering_seconds(self):
-        """The time inside all of its answers so far, by its own metrics."""
-        total = r'^copom_stage_duration_seconds_sum\{.*stage="question".*\} (\S+)'
-        return sum(map(float, re.findall(total, self.http.get("/metrics").text, re.MULTILINE)))
+    def wait_until_read_ahead(self, generations=1):
+        """Seconds until it has read ahead of that many generations."""
+        start = time.perf_counter()
+        wait_until(lambda: self.log.read_text().count("Read ahead") >= generations, _START_SECONDS)
+        return time.perf_counter() - start
 
     @property
     def resident_mb(self):
@@ -81,7 +83,7 @@ class Installation:
                 seconds = time.perf_counter() - start
                 url = re.search(r"http://\S+", log.read_text())[0]
                 with httpx2.Client(base_url=url, timeout=600, trust_env=False) as http:
-                    yield Serve(process.pid, http, seconds)
+                    yield Serve(process.pid, http, seconds, log)
             finally:
                 process.send_signal(signal.SIGTERM)
 

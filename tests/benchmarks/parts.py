@@ -13,11 +13,11 @@ from bot.settings import Settings
 from bot.wiring import open_services
 from knowledge.facts.corpus import Corpus
 from knowledge.sources.folder import read_folder
+from knowledge.writers.warming import warming
 from tests.benchmarks.enlarged import enlarge, text_size
 from tests.benchmarks.features import FEATURES, TimedSlack, http_seconds, requests
 from tests.benchmarks.installation import Installation
 from tests.benchmarks.stock import Stock
-from tests.waiting import wait_until
 
 SOAK_QUESTIONS, SOAK_STEP = 5000, 1000
 
@@ -55,9 +55,9 @@ def stock(bench):
     seconds, right = defaultdict(list), defaultdict(int)
     with open_services(settings) as services:
         desk, recipe = services.desk, Stock(services.desk.generation())
-        for feature in FEATURES:
-            question = bench.requests(feature)[0].text
-            desk.ask(question), recipe.ask(question)
+        for _ in warming(desk.generation()):  # as `serve` does
+            pass
+        recipe.ask(bench.requests("topic")[0].text)
         for case in bench.cases:
             thread = desk.thread_of(case.get("history", []))
             systems = {"copom": partial(desk.ask, thread=thread), "stock": recipe.ask}
@@ -75,39 +75,25 @@ def stock(bench):
 
 
 def features(bench):
-    """Cold is a feature's first use after `serve` starts; warm is the median of the later ones."""
+    """Cold is a first use right after `serve` is ready; the rest come once it has read ahead."""
     installation, cells = bench.indexed[0], defaultdict(list)
 
-    def cold_and_warm(seconds, repeats=None):
+    def time_each(serve, seconds, repeats=None):
         cold = {feature: seconds(bench.requests(feature)[0]) for feature in FEATURES}
-        installation.run("reindex")  # returns once the schedule's first look is over
+        serve.wait_until_read_ahead()
         for feature in FEATURES:
-            warm = median(map(seconds, bench.requests(feature)[1:][:repeats]))
-            cells[feature].append(f"{ms(cold[feature])} / {ms(warm)}")
+            warm = list(map(seconds, bench.requests(feature)[1:][:repeats]))
+            times = (cold[feature], median(warm), max(warm))
+            cells[feature].append(" / ".join(f"{1000 * each:,.0f}" for each in times))
 
     with TimedSlack() as slack, installation.serving(**slack.environment) as serve:
-        cold_and_warm(slack.seconds)
-
-        def overhead(request):
-            before = serve.answering_seconds()
-            seconds = slack.seconds(request)
-            # An answer is counted when its trace ends, which is after the post.
-            return seconds - wait_until(lambda: serve.answering_seconds() - before)
-
-        for feature in FEATURES:
-            cells[feature].append(ms(median(map(overhead, bench.requests(feature)))))
+        time_each(serve, slack.seconds)
     with installation.serving() as serve:
-        cold_and_warm(partial(http_seconds, serve))
-    with installation.serving():
-        cold_and_warm(lambda request: installation.run(*request).seconds, repeats=3)
-    yield (
-        "Feature",
-        "Slack, cold / warm",
-        "Slack's overhead",
-        "HTTP, cold / warm",
-        "Command beside `serve`, cold / warm",
-        "Command alone",
-    )
+        time_each(serve, partial(http_seconds, serve))
+    with installation.serving() as serve:
+        time_each(serve, lambda request: installation.run(*request).seconds, repeats=2)
+    ways = ("Slack", "HTTP", "Command beside `serve`")
+    yield "Cold / median / slowest, in ms", *ways, "Command alone"
     for feature in FEATURES:
         yield feature, *cells[feature], s(installation.run(*bench.requests(feature)[0]).seconds)
 
@@ -131,6 +117,13 @@ def operations(bench):
             return name, took, mb(serve.resident_mb), mb(serve.peak_mb)
 
         yield row("`serve`, until ready", s(serve.start_seconds))
+        yield row("Then, until it has read ahead", s(serve.wait_until_read_ahead()))
+        start = time.perf_counter()
+        serve.http.get("/themes").raise_for_status()
+        yield row("The first `/themes`", s(time.perf_counter() - start))
+        for when in ("first", "second"):
+            run = installation.run("gap", "--json", f"21-{bench.corpus.latest}")
+            yield row(f"`gap --json` of every meeting, the {when} time", s(run.seconds))
         for case in bench.cases:
             serve.ask(case["question"])
         yield row(f"`serve`, after {len(bench.cases)} questions")
@@ -139,6 +132,7 @@ def operations(bench):
         run = installation.run("reindex")
         assert run.output.startswith("Swapped"), run.output
         yield row("A new ata, until live in `serve`", s(run.seconds))
+        yield row("Then, until it has read ahead", s(serve.wait_until_read_ahead(2)))
 
 
 def scale(bench):
@@ -167,10 +161,10 @@ def _at_scale(bench, source, installation, build):
     }
     with installation.serving() as serve:
         figures["`serve`, until ready"] = serve.start_seconds, s
-        installation.run("reindex")  # returns once the schedule's first look is over
+        figures["Then, until it has read ahead"] = serve.wait_until_read_ahead(), s
         for feature in FEATURES:
-            seconds = [http_seconds(serve, request) for request in bench.requests(feature)]
-            figures[f"{feature.capitalize()}, warm"] = median(seconds[1:]), ms
+            seconds = [http_seconds(serve, request) for request in bench.requests(feature)[:3]]
+            figures[f"{feature.capitalize()}, warm"] = median(seconds), ms
         figures["`serve`, resident"] = serve.resident_mb, mb
     figures["Topic, command alone"] = installation.run(*bench.requests("topic")[0]).seconds, s
     return figures

@@ -1,7 +1,9 @@
+import re
 from itertools import groupby
 
 import pytest
 
+from knowledge.text import fold
 from tests.fakes.meetings import corpus_of
 
 CUT = "Hoje o Copom decidiu baixar a taxa Selic para 9,50% ao ano."
@@ -82,3 +84,9 @@ def test_those_who_really_voted_are_those_present(real_corpus):
         if differing := set(map(roster.member, names)) ^ set(roster.sitting(meeting).present):
             apart[meeting] = [member.name for member in differing]
     assert apart == {192: ["Tony Volpon"]}  # who came on the first day only
+
+
+def test_the_printed_names_have_every_word_of_every_member(real_corpus):
+    spellings = " ".join(s for member in real_corpus.roster.members for s in member.spellings)
+
+    assert set(re.findall("[a-z]+", fold(spellings))) <= real_corpus.printed_names

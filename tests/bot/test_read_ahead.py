@@ -1,0 +1,45 @@
+"""Reading ahead: after it, questions read no document, and a swap starts it again."""
+
+import logging
+from contextlib import closing
+
+import pytest
+
+from bot.read_ahead import reading_ahead
+from knowledge.index.generations import Generations
+from knowledge.writers.answer import answer
+from tests.waiting import wait_until
+
+
+@pytest.fixture
+def generations(tmp_path, encoders):
+    with closing(Generations(tmp_path, encoders)) as generations:
+        yield generations
+
+
+def documents_read(generation, question, monkeypatch):
+    read, document = [], generation.archive.document
+    monkeypatch.setattr(generation.archive, "document", lambda k: read.append(k) or document(k))
+    answer(question, generation, today=generation.corpus.calendar.days[generation.corpus.latest])
+    return read
+
+
+def test_each_generation_is_read_once_it_is_live(generations, sample_snapshot, caplog, monkeypatch):
+    caplog.set_level(logging.INFO)
+    with reading_ahead(generations):
+        for _ in range(2):
+            live = generations.build(sample_snapshot)
+            generations.swap(live)
+            wait_until(lambda live=live: f"Read ahead of generation {live.id}" in caplog.text)
+
+    assert documents_read(live, "Quem mais divergiu?", monkeypatch) == []
+
+
+def test_an_unknown_word_does_not_have_every_document_read(
+    generations, sample_snapshot, monkeypatch
+):
+    cold = generations.build(sample_snapshot)
+
+    read = documents_read(cold, "O que a última ata diz sobre bandeiras?", monkeypatch)
+
+    assert {key.meeting for key in read} == {cold.corpus.latest}

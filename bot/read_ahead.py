@@ -46,10 +46,10 @@ def _read(generations: Generations, stopping: threading.Event) -> None:
         return
     rest_at = 0.0
     for _ in warming(live):
-        if time.monotonic() > rest_at:
+        if time.thread_time() > rest_at:
             if _others_are_working():
                 generations.swapped.wait(_GIVING_WAY_SECONDS)
-            rest_at = time.monotonic() + _STINT_SECONDS
+            rest_at = time.thread_time() + _STINT_SECONDS
         if generations.swapped.is_set():
             return
     log.info("Read ahead of generation %s.", live.id)
@@ -59,4 +59,4 @@ def _others_are_working() -> bool:
     """Python runs one thread at a time, so a question or a build would go at half speed or less."""
     before = time.process_time()
     time.sleep(_GLANCE_SECONDS)
-    return time.process_time() - before > _GLANCE_SECONDS / 4
+    return time.process_time() - before > _GLANCE_SECONDS / 2

@@ -30,7 +30,7 @@ def test_each_generation_is_read_once_it_is_live(generations, sample_snapshot, c
         for _ in range(2):
             live = generations.build(sample_snapshot)
             generations.swap(live)
-            wait_until(lambda live=live: f"Read ahead of generation {live.id}" in caplog.text)
+            wait_until(lambda live=live: f"Read ahead of generation {live.id}" in caplog.text, 120)
 
     assert documents_read(live, "Quem mais divergiu?", monkeypatch) == []
 

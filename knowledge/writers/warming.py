@@ -10,6 +10,7 @@ from knowledge.changes.themes import tagged, themes
 from knowledge.changes.timelines import timeline
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
+from knowledge.queries.mentions import prepare
 from knowledge.queries.tables import read_rows
 from knowledge.search.ranking import spaced_terms
 from knowledge.search.roles import roles_of
@@ -36,6 +37,7 @@ def warming(generation: Generation) -> Iterator[object]:
     for meeting in newest_first:
         read_rows(corpus, meeting)
         yield None
+    prepare(corpus)
     yield from _words(corpus, recent)
     yield theme_map(generation)
     for new in (each for meeting in recent for each in corpus.documents_of(meeting)):

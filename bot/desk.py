@@ -14,6 +14,8 @@ from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.library.library import Library
 from knowledge.queries.model import Query
+from knowledge.questions.lexicon import NO_SLANG, Slang
+from knowledge.questions.parsing import dated_meeting
 from knowledge.replies.citations import in_context
 from knowledge.replies.digest import describe_flash
 from knowledge.replies.notices import marked, newer_documents
@@ -37,10 +39,11 @@ class Desk:
         link: Callable[[Citation], str] | None,
         hosts: Collection[str],
         library: Library | None = None,
+        slang: Callable[[], Slang] | None = None,
     ) -> None:
         """`hosts` are the names under which our own reader is reached."""
         self._generations, self._reindexer = generations, reindexer
-        self._hosts, self._library = hosts, library
+        self._hosts, self._library, self._slang = hosts, library, slang
         self._telemetry, self._writer, self._link = telemetry, writer, link
 
     def generation(self) -> Generation:
@@ -61,6 +64,11 @@ class Desk:
         patience = _SWAP_WAIT_SECONDS if wait else 0
         coming = {key.meeting for key in self._reindexer.pending()} & set(thread.meetings)
         return all(self._reindexer.wait_for(meeting, patience) for meeting in coming)
+
+    def dated_meeting(self, text: str) -> int | None:
+        """The meeting that a forwarded message names by its date."""
+        live = self._generations.live() if text else None
+        return dated_meeting(text, live.corpus, self.today()) if live else None
 
     def thread_of(self, history: Sequence[str]) -> Thread:
         """The thread that these questions would leave, at no cost in model calls."""
@@ -143,6 +151,7 @@ class Desk:
                 writer=writer,
                 user=user,
                 pending=pending,
+                slang=self._slang() if self._slang else NO_SLANG,
             )
 
         library = self._library if with_library else None

@@ -95,6 +95,8 @@ class Settings(BaseSettings):
     eval_daily_budget_usd: NonNegativeFloat = 10
     web_domains: Annotated[tuple[Domain, ...], NoDecode, BeforeValidator(_split)] = ()
 
+    slang_file: Path | None = None
+
     library_dir: Path | None = None
     library_channels: Channels = ()
 
@@ -116,7 +118,7 @@ class Settings(BaseSettings):
         named = source.lower() in ("bcb", "sample")
         return source.lower() if named else str(Path(source).expanduser().resolve())
 
-    @field_validator("data_dir", "cache_dir", "golden_file", "library_dir")
+    @field_validator("data_dir", "cache_dir", "golden_file", "library_dir", "slang_file")
     @classmethod
     def _whole_path(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from bot.desk import Desk
 from bot.settings import Settings
 from bot.slack.store import SlackStore
+from bot.slang import SlangFile
 from bot.telemetry.recording import Telemetry
 from bot.web.answers import SavedAnswers
 from bot.web.links import reader_link
@@ -55,6 +56,7 @@ class Services:
 @contextmanager
 def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Services]:
     """Takes the data folder for this process, until the block ends."""
+    slang = SlangFile(settings.slang_file) if settings.slang_file else None
     with ExitStack() as stack:
         encoders = Encoders(settings.embedding_model, settings.rerank_model, settings.cache_dir)
         generations = stack.enter_context(closing(_generations(settings, encoders)))
@@ -83,7 +85,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         answers = SavedAnswers(settings.data_dir / "answers.sqlite3", settings.trace_retention_days)
         stack.callback(answers.close)
         library = _library(settings, generations.folder, answers, stack)
-        desk = Desk(generations, reindexer, telemetry, writer, link, hosts, library)
+        desk = Desk(generations, reindexer, telemetry, writer, link, hosts, library, slang)
         yield Services(
             settings, source, generations, desk, answers, reindexer, telemetry, writer, library
         )

@@ -5,6 +5,7 @@ import os
 from bot.doctor.diagnosis import Diagnosis, FaultError, check
 from bot.settings import Settings
 from bot.slack.access import channel_refusal
+from bot.slang import read_slang
 from bot.web.access import is_loopback
 from evals.cases import read_cases
 from knowledge.errors import CopomError
@@ -25,6 +26,8 @@ def consistent_settings(settings: Settings) -> str:
         raise FaultError("COPOM_HOST is not loopback.", "Set COPOM_API_TOKEN too.")
     if settings.golden_file:
         read_cases(settings.golden_file)
+    if settings.slang_file:
+        read_slang(settings.slang_file)
     return f"the state is in {settings.data_dir}."
 
 

@@ -123,7 +123,8 @@ class Questions:
 
     def _subject_of(self, forwarded: list[Json], text: str) -> Thread | None:
         """The meeting that a forwarded or linked message names, or that its thread is about."""
-        if meeting := first_meeting(forwarded_text(forwarded)):
+        said = forwarded_text(forwarded)
+        if meeting := first_meeting(said) or self._desk.dated_meeting(said):
             return Thread(meetings=(meeting,))
         places = [(message.get("channel_id", ""), message.get("ts", "")) for message in forwarded]
         for place in places + linked_messages(text):

@@ -22,12 +22,13 @@ from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.names import read_names
 from knowledge.questions.routing import read_part
 from knowledge.questions.scanning import scan, tidy
-from knowledge.questions.scopes import place
+from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.times import read_times
 from knowledge.questions.tokens import NOTHING, Clause, Token
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind, Language, Thread
 
 MOST_FOLLOWED = 3  # meetings; a follow-up to a question about more is about none of them
+_OPENING = 600  # characters, in which a message says what it is about
 _MOST_PARTS = 4
 _MOST_TOKENS = 120
 
@@ -72,6 +73,20 @@ def parse_argument(text: str, corpus: Corpus, today: dt.date) -> Part:
         return Part(text, Declined("no_such_meeting"))
     ask = Digest(scope=scope, documents=clause.documents)
     return Part(text, ask, "named", placing.from_latest or not times)
+
+
+def dated_meeting(text: str, corpus: Corpus, today: dt.date) -> int | None:
+    """The first meeting that a text, which need be no question, names by a day or a month."""
+    message, language = tidy(text[:_OPENING], NO_SLANG), language_of(text[:_OPENING], "pt")
+    clause = Clause(message, scan(message, language), 0, len(message))
+    context = Context(corpus, today, corpus.latest)
+    with suppress(UnreadError):
+        read_times(clause, context)
+        for token in naming_meetings(clause, searching=True):
+            if token.is_a("time:day", "time:month") and not token.value.bare:
+                meetings = meetings_in(place(clause, [token], context).scope, corpus)
+                return meetings[0] if len(meetings) == 1 else None
+    return None
 
 
 @dataclass

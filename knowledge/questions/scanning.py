@@ -60,13 +60,22 @@ class _Piece(NamedTuple):
 
 def tidy(text: str, slang: Slang) -> str:
     """One line, with abbreviations and the desk's slang spelt out."""
-    composed = unicodedata.normalize("NFC", text).translate(_PLAIN_PUNCTUATION)
-    visible = "".join(char for char in composed if unicodedata.category(char) != "Cf")
-    line = " ".join(_NUMBER_SIGN.sub("número ", visible.replace("°", "º")).split())
+    line = _one_line(text)
     for table in filter(None, (slang, _abbreviations())):
         for found in reversed([*_any_of(tuple(table)).finditer(fold_in_place(line))]):
             line = f"{line[: found.start()]}{table[found[0]]}{line[found.end() :]}"
     return line
+
+
+def slang_key(words: str) -> str:
+    """As `tidy` will meet them in a question."""
+    return fold_in_place(_one_line(words))
+
+
+def _one_line(text: str) -> str:
+    composed = unicodedata.normalize("NFC", text).translate(_PLAIN_PUNCTUATION)
+    visible = "".join(char for char in composed if unicodedata.category(char) != "Cf")
+    return " ".join(_NUMBER_SIGN.sub("número ", visible.replace("°", "º")).split())
 
 
 def fold_in_place(text: str) -> str:

@@ -47,6 +47,9 @@ class FakeDesk:
     def caught_up(self, thread, *, wait):
         return not thread.meetings or self.swapped.wait(60 * wait)
 
+    def dated_meeting(self, text):
+        return 262 if "maio de 2024" in text else None
+
     def gap(self, argument):
         series = (Series(name="Copom", values=(4.0, -0.5)),)
         chart = Chart(shape="bar", title="IPCA", categories=("2040", "2041"), series=series)

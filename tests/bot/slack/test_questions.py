@@ -173,6 +173,13 @@ def test_a_forwarded_or_linked_message_gives_the_question_its_meeting(slack, bot
         ("nessa?", {"is_share": True, "channel_id": CHANNEL, "ts": ts}),
         (f"nessa? {permalink}", {}),
         ("nessa?", {"text": "Um jornal sobre o Copom 262"}),
+        ("nessa?", {"is_share": True, "text": "O racha de maio de 2024"}),
     ]:
         slack.reply_to(slack.mention(text, attachments=[attachment]))
-    assert [thread.meetings for _, thread, _ in desk.asked[1:]] == [(262,), (901,), (901,), ()]
+    assert [thread.meetings for _, thread, _ in desk.asked[1:]] == [
+        (262,),
+        (901,),
+        (901,),
+        (),
+        (262,),
+    ]

@@ -33,6 +33,15 @@ class Inventor(random.Random):
         def some(*counts):
             return [self.choice(self.choice([own, fields])) for _ in range(self.choice(counts))]
 
+        if table == "mentions" and self.random() < 0.5:  # as a question about wording has it
+            state = {"field": self.choice(["used", "used", "entered", "left"]), "value": True}
+            return {
+                "table": table,
+                "scope": self.scope(depth),
+                "where": [{"field": "phrase", "value": self.choice(PHRASES)}, state],
+                "measure": self.choice(["list", "count", "exists"]),
+                "pick": self.choice([None, self.pick() | {"order": self.choice(ORDERS[:2])}]),
+            }
         return {
             "table": table,
             "scope": self.scope(depth),

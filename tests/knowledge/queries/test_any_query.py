@@ -15,8 +15,8 @@ from knowledge.replies.queries import describe_query
 MEASURES = "list list list count exists every sum mean change streak duration record"
 ORDERS = ["first", "last", "highest", "lowest", "largest", "smallest"]
 PHRASES = ["bastante prolongado", "labor market", "inflação", "zzz", "soft landing", "?"]
-# A signed step tells the direction, a tally the unanimity, and a name the month.
-TOLD_OTHERWISE = {"direction", "wanted_direction", "unanimous", "month"}
+# A signed step tells the direction, a tally the unanimity, and a row's name its month or date.
+TOLD_OTHERWISE = {"direction", "wanted_direction", "unanimous", "month", "date"}
 
 
 class Inventor(random.Random):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 REAL_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "bcb"
+SLOW = ("tests/bot/test_command_line", "tests/endurance", "tests/jobs", "tests/simulation")
 
 settings.register_profile(
     "seeded",
@@ -23,6 +24,11 @@ def pytest_configure(config):
     """Where bytecode is off, each of the suite's many processes would compile Qdrant's client."""
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
         os.environ["PYTHONPYCACHEPREFIX"] = str(config.rootpath / ".pytest_cache" / "bytecode")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that neither worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -83,6 +89,13 @@ def encoders():
 
     defaults = Settings()
     return Encoders(defaults.embedding_model, defaults.rerank_model, defaults.cache_dir)
+
+
+@pytest.fixture(scope="session")
+def quick_encoders(encoders):
+    from tests.jobs.rig import RememberingEncoders
+
+    return RememberingEncoders(encoders)
 
 
 @pytest.fixture(scope="session")

@@ -21,10 +21,15 @@ def settings_for(data_dir, bcb, slack, **changes):
     return Settings(data_dir=data_dir, digest_channels=PRIVATE, **addresses, **changes)
 
 
+@pytest.fixture(scope="module")
+def models(quick_encoders):
+    return quick_encoders
+
+
 @pytest.fixture(scope="module", autouse=True)
-def _models_loaded_once(encoders):
+def _models_loaded_once(models):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(wiring, "Encoders", lambda *_: encoders)
+        patch.setattr(wiring, "Encoders", lambda *_: models)
         yield
 
 

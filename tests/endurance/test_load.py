@@ -3,6 +3,8 @@ import sys
 import threading
 from itertools import cycle
 
+import pytest
+
 from jobs import promotion
 from tests.benchmarks.memory import megabytes
 from tests.endurance.product import NOON
@@ -21,6 +23,12 @@ OTHERS = {
     "Quando o Copom já falou em precatórios?": "Ata 4",
     "O que mudou no comunicado 4?": "bastante",
 }
+
+
+@pytest.fixture(scope="module")
+def models(encoders):
+    """With nothing remembered, so that the load and the memory are the product's."""
+    return encoders
 
 
 def test_a_burst_during_a_reindex_is_acknowledged_in_time_and_answered_once(

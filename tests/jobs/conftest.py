@@ -8,14 +8,9 @@ import pytest
 from knowledge.sources.folder import FolderSource
 from knowledge.sources.source import SAMPLE
 from tests.fakes.channels import Channels
-from tests.jobs.rig import Clock, Folder, RememberingEncoders, Rig
+from tests.jobs.rig import Clock, Folder, Rig
 
 EVENING = "2031-09-17 18:31"
-
-
-@pytest.fixture(scope="session")
-def quick_encoders(encoders):
-    return RememberingEncoders(encoders)
 
 
 @pytest.fixture(scope="session")

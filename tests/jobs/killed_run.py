@@ -2,8 +2,6 @@
 
 import os
 import signal
-import sys
-from pathlib import Path
 
 from opentelemetry import trace
 from opentelemetry.sdk.trace import SpanProcessor, TracerProvider
@@ -15,7 +13,9 @@ from knowledge.sources.folder import FolderSource
 from tests.jobs.rig import Clock, Rig
 
 
-def main(root, now, fatal):
+def main(root, now, fatal, environment):
+    os.environ.update(environment)
+
     def reach(moment, *_):
         if moment == fatal:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -42,7 +42,3 @@ def main(root, now, fatal):
     source = FolderSource(root / "source", invented=True)
     rig = Rig(settings.data_dir, source, encoders, Publisher(settings), Clock(now))
     rig.reindexer.run(progress=reach)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,15 +1,13 @@
-import os
+import multiprocessing
 import signal
-import subprocess
-import sys
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 from bot.settings import Settings
 from bot.slack.publisher import SlackPublisher
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import FakeSlack
+from tests.jobs import killed_run
 
 MOMENTS = (
     "after fetch",
@@ -25,22 +23,16 @@ MOMENTS = (
 
 def test_a_kill_at_each_stage_loses_and_repeats_nothing(start, folder, tmp_path):
     folder.publish("comunicados/006.json")
+    processes = multiprocessing.get_context("forkserver")  # which imports once for all of them
+    processes.set_forkserver_preload([killed_run.__name__, "fastembed", "qdrant_client"])
     with FakeSlack() as slack:
         settings = Settings(data_dir=tmp_path / "data", **slack.environment)
         for moment in MOMENTS:
-            killed = subprocess.run(
-                [
-                    sys.executable,
-                    "-m",
-                    "tests.jobs.killed_run",
-                    tmp_path,
-                    "2031-09-17 18:31",
-                    moment,
-                ],
-                cwd=Path(__file__).parents[2],
-                env=os.environ | slack.environment,
-            )
-            assert killed.returncode == -signal.SIGKILL, moment
+            arguments = tmp_path, "2031-09-17 18:31", moment, slack.environment
+            killed = processes.Process(target=killed_run.main, args=arguments)
+            killed.start()
+            killed.join()
+            assert killed.exitcode == -signal.SIGKILL, moment
             with closing(start()) as rig:
                 assert rig.generations.live().corpus.latest == (6 if moment == "after swap" else 5)
                 assert "precatórios" in rig.ask("Em que ata o Copom fala de precatórios?").text

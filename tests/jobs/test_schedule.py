@@ -70,7 +70,8 @@ class Replay:
 
 
 @pytest.fixture
-def replay(real_folder, tmp_path):
+def replay(real_folder, tmp_path, quick_encoders, monkeypatch):
+    monkeypatch.setattr("bot.wiring.Encoders", lambda *_: quick_encoders)
     trimmed = Folder(real_folder, tmp_path / "bcb")
     trimmed.publish("selic.csv", "calendar.csv", "focus/selic.csv", "focus/anuais.csv")
     trimmed.publish(*(f"{p}/{m}.json" for p in ("atas", "comunicados") for m in range(277, 281)))

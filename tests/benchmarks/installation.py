@@ -58,8 +58,11 @@ class Installation:
         own = {"COPOM_DATA_DIR": str(self.data_dir), "COPOM_SOURCE": str(source)}
         self._environment = os.environ | own | variables
 
-    def run(self, *arguments):
-        with self._started(arguments) as (process, log):
+    def build_ungated(self):
+        return self.run(str(Path(__file__).with_name("ungated.py")), program=sys.executable)
+
+    def run(self, *arguments, program=COPOM):
+        with self._started(arguments, program) as (process, log):
             start = time.perf_counter()
             # The kernel's own figure at the exit would count this process's memory too.
             peak, output = 0, None
@@ -88,12 +91,12 @@ class Installation:
                 process.send_signal(signal.SIGTERM)
 
     @contextmanager
-    def _started(self, arguments, **variables):
-        log = self.folder / f"{arguments[0]}.log"
+    def _started(self, arguments, program=COPOM, **variables):
+        log = self.folder / f"{Path(arguments[0]).stem}.log"
         with (
             log.open("w") as errors,
             subprocess.Popen(
-                [COPOM, *arguments],
+                [program, *arguments],
                 cwd=self.folder,  # which holds no .env
                 env=self._environment | variables,
                 stdout=subprocess.PIPE,

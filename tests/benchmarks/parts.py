@@ -139,24 +139,21 @@ def scale(bench):
     """The added atas reuse real sentences, so the builds embed next to nothing."""
     source = bench.scratch / "large-source"
     enlarge(bench.source, bench.corpus, source, bench.times)
-    # The golden set's questions about the latest meeting no longer hold.
-    large = Installation(bench.scratch / "large", source, COPOM_GATE_THRESHOLD="0")
-    sizes = {
-        "The snapshot": (bench.source, *bench.indexed),
-        f"{bench.times} times": (source, large, large.run("reindex")),
-    }
-    columns = [_at_scale(bench, *size) for size in sizes.values()]
+    sizes = {"The snapshot": bench.source, f"{bench.times} times": source}
+    columns = [_at_scale(bench, name, folder) for name, folder in sizes.items()]
     yield "Measure", *sizes, "Ratio"
     for name, (small, show) in columns[0].items():
         big = columns[1][name][0]
         yield name, show(small), show(big), f"{big / small:.1f}"
 
 
-def _at_scale(bench, source, installation, build):
+def _at_scale(bench, name, source):
+    installation = Installation(bench.scratch / name, source)
+    build = installation.build_ungated()
     documents = Corpus.parse(read_folder(source)).documents.values()
     figures = {
         "Text": (text_size(documents) / 1e6, "{:.1f} M characters".format),
-        "Build": (build.seconds, s),
+        "Build, with no gate": (build.seconds, s),
         "Build, peak memory": (build.peak_mb, mb),
     }
     with installation.serving() as serve:

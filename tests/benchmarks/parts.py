@@ -38,9 +38,10 @@ class Bench:
 
     @cached_property
     def indexed(self):
-        """An installation with its whole index, and the run that built it."""
+        """An installation with its whole index."""
         installation = Installation(self.scratch / "whole", self.source)
-        return installation, installation.run("reindex")
+        installation.build_ungated()
+        return installation
 
     def requests(self, feature):
         return list(requests(feature, self.corpus.meetings))
@@ -48,9 +49,7 @@ class Bench:
 
 def stock(bench):
     """The product and the stock recipe, warm, each question put to one and then the other."""
-    settings = Settings(
-        _env_file=None, source=str(bench.source), data_dir=bench.indexed[0].data_dir
-    )
+    settings = Settings(_env_file=None, source=str(bench.source), data_dir=bench.indexed.data_dir)
     verdict = runpy.run_path(str(bench.questions.with_name("score.py")))["verdict"]
     seconds, right = defaultdict(list), defaultdict(int)
     with open_services(settings) as services:
@@ -76,7 +75,7 @@ def stock(bench):
 
 def features(bench):
     """Cold is a first use right after `serve` is ready; the rest come once it has read ahead."""
-    installation, cells = bench.indexed[0], defaultdict(list)
+    installation, cells = bench.indexed, defaultdict(list)
 
     def time_each(serve, seconds, repeats=None):
         cold = {feature: seconds(bench.requests(feature)[0]) for feature in FEATURES}
@@ -108,9 +107,9 @@ def operations(bench):
     yield "Operation", "Time", "Resident", "Peak"
     helps = [installation.run("--help").seconds for _ in range(5)]
     yield "`copom --help`", s(median(helps)), "", ""
-    for name in ("First `copom reindex`", "Unchanged re-index, alone"):
-        run = installation.run("reindex")
-        yield name, s(run.seconds), "", mb(run.peak_mb)
+    installation.build_ungated()
+    run = installation.run("reindex")
+    yield "Unchanged re-index, alone", s(run.seconds), "", mb(run.peak_mb)
     with TimedSlack() as slack, installation.serving(**slack.environment) as serve:
 
         def row(name, took=""):
@@ -171,7 +170,7 @@ def soak(bench):
     """The labelled questions, over and over, through HTTP."""
     questions = cycle(case["question"] for case in bench.cases)
     yield "Questions", "Resident", "Median"
-    with bench.indexed[0].serving() as serve:
+    with bench.indexed.serving() as serve:
         for asked in range(SOAK_STEP, SOAK_QUESTIONS + 1, SOAK_STEP):
             times = [serve.ask(q)["timings_ms"]["total"] for q in islice(questions, SOAK_STEP)]
             yield asked, mb(serve.resident_mb), ms(median(times) / 1000)

@@ -1,4 +1,4 @@
-"""Build an index and make it live with no gate, whose golden set doesn't hold of invented atas."""
+"""Build an index and make it live without the gate, whose golden set suits only the real data."""
 
 from bot.settings import Settings
 from bot.wiring import open_services

@@ -54,15 +54,18 @@ def is_ever_used(corpus: Corpus, phrase: str) -> bool:
 
 
 def is_english(corpus: Corpus, phrases: Sequence[str]) -> bool:
-    """Whether it, or else one of its words, is in the official English and never in Portuguese."""
-
-    def is_only_english(forms: Sequence[str]) -> bool:
-        return _finder(corpus, forms, "en").finds_any and not _finder(corpus, forms, "pt").finds_any
-
+    """Never used in Portuguese, and used in English or mostly made of English words."""
     if _finder(corpus, phrases, "pt").finds_any:
         return False
-    words = dict.fromkeys(_WORD.findall(fold(" ".join(phrases))))
-    return is_only_english(phrases) or any(is_only_english([w]) for w in words if w.isalpha())
+    if _finder(corpus, phrases, "en").finds_any:
+        return True
+    translated = [DocumentId("ata", meeting) for meeting in meetings_in_english(corpus)]
+
+    def is_in(word: str, language: Language) -> bool:
+        return any(map(_finder(corpus, [word], language).places, translated))
+
+    words = set(filter(str.isalpha, _WORD.findall(fold(" ".join(phrases)))))
+    return sum(is_in(word, "en") - is_in(word, "pt") for word in words) > 0
 
 
 def meetings_in_english(corpus: Corpus) -> list[int]:

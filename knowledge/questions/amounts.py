@@ -28,6 +28,9 @@ def read_amounts(draft: Draft) -> None:
 def _is_a_count(draft: Draft, number: Token) -> bool:
     """The 8 of "das 8 decisões de 2025" adds nothing, if it is right."""
     noun = draft.clause.after(number)
+    if number.value == "2" and number.text.isalpha() and noun.plural and noun.is_a("field"):
+        number.used = True  # "as duas taxas"
+        return True
     if number.is_a("points") or not (noun.is_a(*_COUNTED) and noun.follows()):
         return False
     if noun.is_a("meeting", "decision"):

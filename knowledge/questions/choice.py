@@ -115,6 +115,12 @@ def _with_focus(clause: Clause, context: Context) -> TableName:
     )
     is_compared |= any(token.tied("e") for token in clause.all("focus", "copom", "how_much"))
     is_compared &= not any(clause.after(t).is_a("time") for t in clause.all("between"))
+    if has(*COMPARING) and not (of_prices or periods or has("field:projection", "number")):
+        return "meetings"  # "entregou menos do que o Focus esperava?"
+    is_compared |= has("field:outturn") or (
+        has("copom") and any(t.tied("from") for t in clause.all("focus"))
+    )
+    is_ours |= has("field:outturn") and _is_at_past_meetings(clause, periods, context)
     if not has("field:rate", *_OF_SURVEYS) and (
         (is_ours and is_compared) or clause.documents or has("at_horizon")
     ):

@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from knowledge.questions.kinds import ASKING, FRAME, PROSE, RANKING, STRANGE, TOPICS
+from knowledge.questions.kinds import (
+    ASKING,
+    COMPARING,
+    DECISIONS,
+    FRAME,
+    PROSE,
+    RANKING,
+    STRANGE,
+    TOPICS,
+)
 from knowledge.questions.tokens import Clause, Token
 
 _OPENERS = (*ASKING, "why", "whether")
@@ -73,6 +82,8 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
         return True
     if is_followed and sentence.has(*STRANGE, "personal", "request"):
         return False
+    if sentence.start and not sentence.has(*TOPICS, *PROSE, "quote", "say", "document"):
+        return False  # "Quero saber quando entrou no radar."
     if _restricts(sentence) and not sentence.has("count", "list", "request", "what"):
         return False
     is_put = any(t.is_a(*_OPENERS) and not t.is_a("when", "how") for t in sentence.tokens)
@@ -88,24 +99,23 @@ def _restricts(clause: Clause) -> bool:
 
 
 def _is_remark(sentence: Clause, *, leads: bool) -> bool:
-    """A statement about the asker, or a full sentence of background before the question."""
+    """A statement about the asker, or a full sentence of background that restricts nothing."""
     if _restricts(sentence):
         return False
-    if not leads:
-        return sentence.has("personal") and not sentence.has(
-            "not", "compare", "bigger", "number", *TOPICS
-        )
-    is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and not _PREPOSITION.match(
-        sentence.text
-    )
-    return sentence.has("personal", "request") or (is_full and sentence.has(*STRANGE))
+    if not leads and sentence.has(*COMPARING, "or_so", "not", *DECISIONS):
+        return False
+    is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and sentence.has(*STRANGE)
+    is_full &= not _PREPOSITION.match(sentence.text)
+    return is_full or sentence.has("personal", "request")
 
 
 def _leans_on(question: Clause, remark: Clause) -> bool:
     """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
-    is_empty = not question.has(*_CONTENT, "new", "still")
-    lends_enough = remark.has("quote", "month") and question.has("new", "still", "say", *TOPICS)
-    return is_empty or (question.has("that") and not lends_enough)
+    if not question.has(*TOPICS, *STRANGE, *PROSE, "quote", "new", "still"):
+        return True
+    lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "nothing")
+    pointed_at = (question.after(token) for token in question.all("that"))
+    return any(not noun.is_a(*lendable) and noun.follows() for noun in pointed_at)
 
 
 def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:
@@ -115,13 +125,22 @@ def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:
     pieces = _pieces(sentence)
     for place, piece in enumerate(pieces):
         is_idle = not piece.has(*TOPICS, *_OPENERS, "month", "number", "quote", "document")
-        is_lead_in = not place and not piece.has("what", "count", "quote", "request")
+        is_lead_in = not place and not piece.has("what", "count", "quote")
         is_purpose = (
             is_lead_in and bool(_PURPOSE.match(piece.text)) and not piece.has("number", "month")
         )
-        is_aside = is_purpose or (
-            piece.has("personal")
-            and (is_idle or (is_lead_in and pieces[-1].has("request", *_OPENERS)))
+        is_preface = (
+            is_idle
+            and piece.has("request", "help")
+            and sentence.message[piece.end : piece.end + 1] == ":"
+        )
+        is_aside = (
+            is_preface
+            or is_purpose
+            or (
+                piece.has("personal")
+                and (is_idle or (is_lead_in and pieces[-1].has("request", *_OPENERS)))
+            )
         )
         if is_aside and len(pieces) > 1 and not _restricts(piece):
             skipped.append((piece.start, piece.end))

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from knowledge.periods import period_end
 from knowledge.queries.execution import execute
 from knowledge.queries.fields import OF_A_MEETING, TableName, fields_of
-from knowledge.queries.model import Query, Scope
+from knowledge.queries.model import Condition, Query, Scope
 from knowledge.questions.asks import Basis, Declined
 from knowledge.questions.choice import has_meeting, periods_of, table_of
 from knowledge.questions.conditions import read_conditions
@@ -115,6 +115,8 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
         is_meeting = token.is_a("time:meetings") or token.value.marked
         if is_meeting and not across and clause.has(*_STATES) and not clause.has(*MOVES):
             _as_meeting(clause.before(token), "after")
+        if is_meeting and clause.has("focus") and not clause.has(*ACROSS, "changed", "evolve"):
+            _as_meeting(clause.before(token), "before")  # Focus "antes da 279" is its eve's
     placing = place(clause, times, context, by_date=_is_by_date(draft), across=across)
     draft.scope, draft.is_range, draft.from_latest = (
         placing.scope,
@@ -123,6 +125,9 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
     )
     if not times and default:
         draft.scope, draft.is_range = default, len(default.meetings) != 1
+    for token in use(*clause.all("governor")[:1]):  # of a table that has no president
+        term = Query(where=(Condition(field="president", value=token.value),))
+        draft.scope, draft.is_range = draft.scope.model_copy(update={"of": term}), True
     draft.conditions += [(clause.end, exclusion) for exclusion in placing.exclusions]
     draft.is_history |= bool(placing.exclusions)
     if any(

@@ -1,13 +1,21 @@
 """The conditions that a question states in words: values, comparisons and their negations."""
 
 from knowledge.queries.fields import declared
+from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.model import Operator, Scalar
 from knowledge.questions.amounts import read_amounts
 from knowledge.questions.draft import Draft
 from knowledge.questions.kinds import COMPARING, VALUED
 from knowledge.questions.tokens import Token, use, use_if
 
-_DIFFERENCES = {"target": "excess", "focus": "gap", "outturn": "error"}
+_FIGURES = ("field:projection", "field:target", "field:ceiling", "field:outturn", "focus")
+_DIFFERENCES = {
+    frozenset({"projection", "target"}): "excess",
+    frozenset({"outturn", "target"}): "excess",
+    frozenset({"projection", "focus"}): "gap",
+    frozenset({"projection", "outturn"}): "error",
+    frozenset({"focus", "outturn"}): "focus_error",
+}
 
 
 def read_conditions(draft: Draft) -> None:
@@ -54,6 +62,8 @@ def _read_what_focus_expected(draft: Draft) -> None:
             draft.require(expected, "expected_direction", op, expected.value or "hold")
         sign = clause.before(token)
         moves = {each.value for each in clause.tokens if each.is_a("direction") and not each.used}
+        if draft.is_one_meeting and not moves:
+            moves = {meeting_rows(draft.context.corpus)[draft.scope.meetings[0]]["direction"]}
         if sign.is_a("apart", "except"):
             draft.require(sign, "surprise", "!=", 0)
         elif sign.is_a("compare") and not sign.used:
@@ -93,21 +103,30 @@ def _read_breaches(draft: Draft) -> None:
 
 
 def _read_comparisons(draft: Draft) -> None:
-    """Such as "projeção abaixo da meta", "na meta" and "quanto acima do Focus"."""
-    clause, main = draft.clause, draft.main_field
-    for other in clause.tokens:
-        if not other.is_a("field:target", "field:ceiling", "field:outturn", "focus"):
-            continue
-        sign, name = clause.before(other), other.value or "focus"
+    """Such as "projeção abaixo da meta", "na meta" and "o IPCA ficou quanto acima do Focus"."""
+    clause = draft.clause
+    figures = [token for token in clause.tokens if token.is_a(*_FIGURES)]
+    for other in figures:
+        sign, name = clause.before(other, "copom", "what", "index"), other.value or "focus"
+        earlier = [t.value or "focus" for t in figures if t.start < sign.start and t.value != name]
+        is_realised = name in ("projection", "focus") and not earlier and not clause.had("copom")
+        subject = (
+            earlier[-1]
+            if earlier
+            else "outturn"
+            if is_realised or name == "projection"
+            else draft.main_field
+        )
         if sign.is_a(*COMPARING) and not sign.used:
-            if clause.has("how_much", "distance", "order") and name in _DIFFERENCES:
-                use(sign, *clause.all("distance", "field:projection", "field:outturn"))
-                draft.lead_with(_DIFFERENCES[name])
+            difference = _DIFFERENCES.get(frozenset({subject, name}))
+            if clause.has("how_much", "distance", "order") and difference:
+                use(sign, *clause.all("distance"))
+                draft.lead_with(difference)
             else:
-                draft.require(sign, main, draft.signed(sign.value, sign), other=name)
-            other.used = sign.used
+                draft.require(sign, subject, draft.signed(sign.value, sign), other=name)
+            use(*(t for t in figures if sign.used and (t.value or "focus") in (subject, name)))
         elif name == "target" and other.tied("em") and draft.table == "projections":
-            draft.require(other, main, draft.signed("=", other), other=name)
+            draft.require(other, draft.main_field, draft.signed("=", other), other=name)
 
 
 def _read_value(draft: Draft, token: Token) -> None:

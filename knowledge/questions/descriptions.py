@@ -22,7 +22,8 @@ from knowledge.questions.kinds import (
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import DAY, Context, Moment, UnreadError
 from knowledge.questions.names import has_presided
-from knowledge.questions.tokens import NOTHING, Clause, Token, use
+from knowledge.questions.scopes import is_bounded
+from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
 _EVENTS = (*MOVES, "unanimous", "surprise", "extraordinary")
 _QUALIFIERS = ("number", "unit", "points", *COMPARING, "or_so", "governor", "lean")
@@ -35,6 +36,7 @@ _OTHER_ASKS = (
 
 def read_descriptions(clause: Clause, context: Context) -> None:
     _disown_others_moves(clause)
+    _read_words_of_decisions(clause)
     for token in clause.all("member"):
         _read_governor(clause, token, context)
     for token in clause:
@@ -70,7 +72,40 @@ def _disown_others_moves(clause: Clause) -> None:
         )
         is_tied = owner.follows("de") and (owner.tied("de") or not token.plural)
         if is_tied and (is_thing or (owner.is_a("index", "reading") and owner.tied("de"))):
-            token.kind, token.value = "unknown", token.text
+            token.kind, token.value = "subject", token.text
+    for token in clause.all("field:rate"):  # "a taxa de participação", "the participation rate"
+        before, after = clause.before(token), clause.after(token)
+        is_compound = token.text.lower() == "rate" and before.is_a(*STRANGE) and token.follows()
+        if is_compound or (
+            token.text.lower() == "taxa" and after.is_a(*STRANGE) and after.tied("de")
+        ):
+            token.kind = "subject"
+
+
+def _read_words_of_decisions(clause: Clause) -> None:
+    """Beside the Selic or Focus, some words of the texts are about the decisions."""
+    for token in clause.all("leave", "changed", "apart", "field:error", "as_much"):
+        before, after = (
+            clause.before(token, "copom"),
+            clause.after(token, "what", "between", "decision"),
+        )
+        of_prices = clause.has(
+            "index", "field:projection", "indicator", "field:fx", "field:outturn"
+        )
+        if token.is_a("as_much"):
+            token.kind, token.value = "order", "largest"
+            clause.take("ordinal:-1", "time:relative")
+            clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
+        elif token.is_a("leave") and after.is_a("field:rate"):
+            token.kind = "reach"  # "left the Selic above 13%"
+            use_if(before, "still")
+        elif token.is_a("changed") and before.is_a("field:rate") and clause.has("count", "times"):
+            token.kind, token.value = "move", ""
+        elif not (token.is_a("leave") or of_prices or clause.documents) and clause.has(
+            "decision", "field:rate", *MOVES, "count"
+        ):
+            is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
+            token.kind, token.value = ("surprise", "") if is_off else (token.kind, token.value)
 
 
 def _read_governor(clause: Clause, token: Token, context: Context) -> None:
@@ -184,6 +219,8 @@ def _read_latest_cycle(clause: Clause, token: Token, context: Context) -> None:
 
 def _name_cycle(clause: Clause, first: Token, last: Token, cycle: Moment) -> None:
     after = clause.after(clause.merge(first, last, "time", cycle))
+    if after.is_a("edge:start", "edge:end") and not clause.after(after).follows("de"):
+        after.kind = "end" if after.value == "end" else "begin"  # "when did it end?"
     if after.is_a("ordinal:-1") and clause.after(after) is NOTHING:  # "how long did it last?"
         after.kind = "last_for"
 
@@ -205,13 +242,15 @@ def _the_cycle(found: Sequence[Row], context: Context) -> Moment:
 
 def _is_dated_event(clause: Clause, token: Token) -> bool:
     """Whether it reads "até o corte de março de 2026", where the cut only names an end."""
-    date = clause.after(token, *_QUALIFIERS)
     if not (
-        token.is_a(*_EVENTS) and not token.plural and date.is_a("time:month") and date.tied("de")
+        token.is_a(*_EVENTS) and not token.plural and clause.has(*ACROSS, "duration", "how_much")
     ):
         return False
-    is_bound = clause.before(token).is_a(*BOUNDS) or clause.after(date).is_a("until")
-    return is_bound and clause.has(*ACROSS, "duration", "how_much")
+    before, date = clause.before(token), clause.after(token, *_QUALIFIERS)
+    if before.is_a("time:month") and token.follows():  # "the July 2015 hike"
+        return is_bounded(clause, before) or clause.has("between")
+    is_bound = before.is_a(*BOUNDS) or clause.after(date).is_a("until") or clause.has("between")
+    return date.is_a("time:month") and date.tied("de") and is_bound
 
 
 def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
@@ -247,6 +286,8 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
 
 
 def _start_of_description(clause: Clause, anchor: Token) -> Token:
+    if anchor.is_a(*_EVENTS) and clause.before(anchor).is_a("time:month") and anchor.follows():
+        return clause.before(anchor)
     if not anchor.is_a(*_EDGES):
         head = clause.after(anchor, *_QUALIFIERS, "field:rate")
         return anchor if anchor.is_a(*_EVENTS) or head.is_a(*_EVENTS, *NOUNS) else NOTHING

@@ -42,7 +42,7 @@ _WHOLE = (
     "meeting",
     "focus",
 )
-_PRONOUN = re.compile(r"(?i)\b(?:d?el[ea]|he|she|his|her|him)\b")
+_PRONOUN = re.compile(r"(?i)\b(?:d?el[ea]|seus?|suas?|he|she|his|her|him)\b")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,8 @@ def is_a_tail(clause: Clause, previous: Ask | None) -> bool:
 def borrow(clause: Clause, setting: Setting) -> None:
     """Take the time, the person or the words that a neighbouring clause gives for both."""
     neighbours = [*clause.remarks[-1:], *filter(None, [setting.earlier])]
-    if _PRONOUN.search(clause.text) and not clause.has("member", "governor"):
+    points_at_term = any(clause.after(token).is_a("office") for token in clause.all("that"))
+    if (points_at_term or _PRONOUN.search(clause.text)) and not clause.has("member", "governor"):
         _borrow_person(clause, neighbours, setting.context)
     if clause.has("new", "still", "say", "word", "leave", "enter") and not clause.has(
         "quote", *STRANGE
@@ -108,9 +109,18 @@ def borrow(clause: Clause, setting: Setting) -> None:
         return
     for lender in _lenders(clause, setting):
         if times := _with_bounds(lender, naming_meetings(lender.copy()) or lender.all("time")):
-            clause.tokens += _copies(clause, times)
-            clause.take("that_year:0")
+            _take_in(clause, _copies(clause, times))
             return
+
+
+def _take_in(clause: Clause, times: list[Token]) -> None:
+    """ "Em cada reunião daquele ano" is that year's meetings, whatever else the year is for."""
+    clause.tokens += times
+    for token in clause.all("that_year:0"):
+        token.used = True
+        if clause.before(token).is_a("meeting", "series:meetings") and times[0].is_a("time:year"):
+            clause.merge(token, token, "time", replace(times[0].value, marked=True))
+            times[0].used = not clause.has("field:projection", "focus")
 
 
 def leans(clause: Clause, setting: Setting) -> bool:
@@ -184,7 +194,13 @@ def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -
     ]
     if named:
         in_office = has_presided(named[-1].value, context.corpus) and bool(clause.take("office"))
-        in_office |= named[-1].is_a("governor") and not clause.has("vote", "side", "attend")
+        is_voting = clause.has("vote", "side", "attend", "enter", "leave")
+        in_office |= (
+            has_presided(named[-1].value, context.corpus)
+            and clause.has(*MOVES, "decision")
+            and not is_voting
+        )
+        in_office |= named[-1].is_a("governor") and not is_voting
         kind = "governor" if in_office else "member"
         clause.tokens.append(Token(kind, named[-1].value, "", clause.end, clause.end))
 

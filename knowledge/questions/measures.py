@@ -1,7 +1,9 @@
 """What a question wants of the rows: a count, a total, an extreme, a run, a yes or a no."""
 
+import datetime as dt
+
 from knowledge.queries.fields import declared
-from knowledge.queries.model import Order, Pick
+from knowledge.queries.model import Order, Pick, Scope
 from knowledge.questions.draft import Draft
 from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, MOVES, RANKING
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of, use, use_if
@@ -83,6 +85,17 @@ def _read_run(draft: Draft) -> None:
     ):
         clause.take("duration", "length")
         draft.lead_with("days")
+    if (
+        draft.table == "meetings"
+        and not draft.where
+        and draft.scope.until
+        and clause.take("duration")
+    ):
+        last_but_one = draft.context.between(draft.scope.since or dt.date.min, draft.scope.until)[
+            :-1
+        ]
+        draft.measure, draft.fields, draft.scope = "sum", ["days"], Scope(meetings=last_but_one)
+        draft.is_unclear = not last_but_one
     if draft.table != "meetings" or not draft.where:
         return
     is_of_holds = [(c.field, c.op, c.value) for c in draft.tests] == [("direction", "=", "hold")]

@@ -26,6 +26,8 @@ def has_presided(name: str, corpus: Corpus) -> bool:
 def _read_member(clause: Clause, first: Token, corpus: Corpus) -> bool:
     """A surname, a first name or several, if only one member has them all."""
     named, last = _bearers(first, corpus), first
+    if len(first.text) < _SHORTEST_NAME and not clause.after(first).follows():
+        return False  # only as in "Le Grazie"
     while (further := clause.after(last)).follows("de"):
         if not (narrowed := named & _bearers(further, corpus)):
             break
@@ -51,7 +53,7 @@ def _read_subject(clause: Clause, token: Token) -> None:
 def _bearers(token: Token, corpus: Corpus) -> frozenset[Member]:
     word = "".join(words(token.text))
     printed = corpus.printed_names
-    if len(word) < _SHORTEST_NAME or corrected(word, printed) not in printed:
+    if corrected(word, printed) not in printed:
         return frozenset()
     names = corpus.derived(_names)
     return names.get(word) or names.get(corrected(word, names), frozenset())

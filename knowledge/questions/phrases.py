@@ -28,7 +28,12 @@ _SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for gra
 
 def asks_about_words(clause: Clause) -> bool:
     """Whether it is put as a question of when or whether, rather than of what was said."""
-    if clause.has("why", "how", "summary", "changed:text", "evolve") or _asks_what(clause):
+    is_kept = clause.has("quote") and clause.has("still", "new", "leave", "enter", "direction:hold")
+    if clause.has("why", "how", "summary") or (
+        clause.has("changed:text", "evolve") and not is_kept
+    ):
+        return False
+    if _asks_what(clause):
         return False
     if clause.has("quote", "word", "literally"):
         return True
@@ -51,6 +56,8 @@ def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> 
         draft.require(token, "president", "=", token.value)
     for token in clause.all("direction:hold"):  # "mantiveram o X?"
         token.kind = "still"
+    if len(clause.all("time")) > 1 and clause.take("changed", "versus"):  # "contra a anterior"
+        use(*(token for token in clause.all("time:relative") if token.value.shift == -1))
     is_across = _is_across(clause)
     is_history = is_across or _asks_ever(clause) or bool(draft.on("president"))
     placing = place(clause, clause.all("time"), context, across=is_history)

@@ -22,10 +22,10 @@ from knowledge.questions.kinds import (
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.phrases import asks_about_words, read_phrase
-from knowledge.questions.scopes import place
+from knowledge.questions.scopes import is_bounded, place
 from knowledge.questions.sequences import read_sequence
 from knowledge.questions.texts import read_text
-from knowledge.questions.tokens import Clause, use
+from knowledge.questions.tokens import Clause, Token, use
 
 _COMPUTING = ("count", "order", "longest", "streak", "mean", "group", "total")
 _FIGURES = (
@@ -37,10 +37,11 @@ _FIGURES = (
     "at_horizon",
     "focus",
 )
-_OF_THE_TEXT = (*PROSE, "say", "texts", "changed", "evolve", "new", "still", "enter", "leave")
+_OF_A_CHANGE = ("changed", "evolve", "new", "still", "enter", "leave")
+_OF_AN_OCCASION = ("after", "order", "eve", "breakdown")
 _OCCASION = re.compile(
-    r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio"
-    r"|amid|during|(?:right |just )?after|at the height)\b"
+    r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio|[àa]s v[ée]speras"
+    r"|amid|during|(?:right |just )?after|at the height|in the (?:middle|midst)|on the eve)\b"
 )
 
 
@@ -151,6 +152,12 @@ def _may_be_a_figure(clause: Clause) -> bool:
         or (has("lean") and clause.documents)
     ):
         return False
+    if (
+        clause.documents
+        and has("what:thing")
+        and not has("field", "decision", "index", "focus", "at_horizon")
+    ):
+        return False
     if has("field:neutral_rate") and has("evolve", "changed", "over", "when", "series"):
         return False  # its turning points say more than its series
     if (
@@ -165,18 +172,32 @@ def _may_be_a_figure(clause: Clause) -> bool:
 
 
 def _without_idioms(attempt: Attempt) -> Attempt:
-    """Of one named meeting, neither "pra quanto jogaram" nor "no auge da crise" changes a fact."""
-    clause, leftovers = attempt.clause, attempt.leftovers
-    if len(leftovers) == 1 and clause.has("how_much", "what", "where"):
-        use(*(token for token in leftovers if token.is_a("unknown") and is_past_tense(token.value)))
-    if not attempt.leftovers or not all(t.is_a(*STRANGE, "after", "order") for t in leftovers):
-        return attempt
-    opening = clause.before(leftovers[0], "order")
-    words = clause.message[opening.end or clause.start : leftovers[-1].end].strip(" ,")
-    if len(clause.runs(leftovers)) > 1 or not _OCCASION.match(words):
-        return attempt
-    use(*leftovers)
-    return replace(attempt, asides=(words,))
+    """Of one named meeting, neither "pra quanto jogaram" nor "no auge da crise" changes a fact.
+
+    A word that could qualify the fact, being tied to it or to a preposition, is never set aside.
+    """
+    clause, asides = attempt.clause, []
+    for start, end in clause.runs(attempt.leftovers):
+        run = [token for token in attempt.leftovers if start <= token.start < end]
+        lead = clause.before(run[0], "order", "eve")
+        words = clause.message[lead.end or clause.start : end].strip(" ,")
+        is_occasion = _OCCASION.match(words) and all(
+            t.is_a(*STRANGE, *_OF_AN_OCCASION) for t in run
+        )
+        is_asked = clause.has("how_much", "what", "where", "who")
+        if is_occasion or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
+            use(*run)
+            asides += [words] * bool(is_occasion)
+    return replace(attempt, asides=tuple(asides))
+
+
+def _is_a_loose_verb(clause: Clause, token: Token) -> bool:
+    is_describing = token.tied("que") or (
+        token.text.endswith("ed")
+        and clause.after(token).is_a("field")
+        and clause.after(token).follows()
+    )
+    return token.is_a("unknown") and is_past_tense(token.value) and not is_describing
 
 
 def _is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
@@ -184,32 +205,50 @@ def _is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool
     query, leftovers = attempt.query, attempt.leftovers
     if query and query.table == "mentions":
         return not (clause.has("quote", "word") or attempt.clause.has("compare", "number", "not"))
-    if not leftovers:
-        return False
-    is_prose = any(token.is_a(*_OF_THE_TEXT) for token in leftovers) or bool(clause.documents)
+    is_prose = any(token.is_a(*PROSE, "say", "texts") for token in leftovers) or bool(
+        clause.documents
+    )
     has_subject = any(token.is_a("subject") for token in leftovers)
-    is_of_one = query is not None and len(query.scope.meetings) == 1
-    if is_of_one and (not attempt.is_history or attempt.basis == "named"):
+    is_unknown = has_subject or any(token.is_a("unknown") for token in leftovers)
+    is_prose |= is_unknown and any(token.is_a(*_OF_A_CHANGE) for token in leftovers)
+    if clause.has("member") or not leftovers:
+        return clause.has("member") and clause.has("say") and not clause.has(*_COMPUTING)
+    if _is_of_one_meeting(attempt, clause):
         is_figure = clause.has(*_FIGURES, "who") or (
             clause.has("how_much", "what") and clause.has("decision")
         )
-        is_survey = query is not None and "expected" in query.named_fields
+        is_survey = query is not None and (
+            query.table == "focus" or "expected" in query.named_fields
+        )
         is_assumed = all(
             token.is_a("field:rate", "series") for token in leftovers
         )  # a projection's path
-        return is_prose or ((has_subject or is_assumed) and not is_survey) or not is_figure
-    if clause.has(*_COMPUTING, *RANKING[2:]) and not clause.has("evolve"):
-        is_wide = clause.has("time:year", "time:span", "since", "onwards")
-        return not (clause.has(*DECISIONS, "field", "index", "focus") or is_wide) or (
-            is_prose and not clause.has("count")
+        is_said = all(token.is_a(*_OF_A_CHANGE) for token in leftovers)
+        return (
+            is_prose
+            or is_said
+            or ((has_subject or is_assumed) and not is_survey)
+            or (is_unknown and not is_figure)
         )
-    if isinstance(base, Query) or clause.has("member") or (query and query.table == "focus"):
-        return is_prose and not clause.has("member")
+    if clause.has(*_COMPUTING, "most") and not clause.has("evolve"):
+        is_wide = clause.has("time:year", "time:span", "since", "onwards", "governor")
+        is_of_tables = is_wide or clause.has(*DECISIONS, "field", "index", "focus")
+        return not is_of_tables or (is_prose and not is_wide and not clause.has("count"))
+    if isinstance(base, Query) or (query and query.table == "focus"):
+        return is_prose or (has_subject and isinstance(base, Query) and not attempt.is_history)
+    is_of_decisions = clause.has(*DECISIONS)
     return (
         is_prose
-        or not clause.has(*DECISIONS, "field", "index")
-        or (has_subject and not clause.has(*DECISIONS))
+        or not (is_of_decisions or clause.has("field", "index"))
+        or (has_subject and not is_of_decisions)
     )
+
+
+def _is_of_one_meeting(attempt: Attempt, clause: Clause) -> bool:
+    query, times = attempt.query, clause.all("time")
+    if query and len(query.scope.meetings) == 1:
+        return not attempt.is_history or attempt.basis == "named"
+    return len(times) == 1 and times[0].is_a("time:month") and not is_bounded(clause, times[0])
 
 
 def _unread(attempt: Attempt) -> Declined:

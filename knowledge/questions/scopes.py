@@ -67,7 +67,8 @@ def naming_meetings(
     kept = {t for t in times if weights[t] >= max(1, min(top, 2) if comparing else top)}
     for token in [*times, *reversed(times)]:
         neighbours = clause.before(token, "versus", "until"), clause.after(token, "versus", "until")
-        if any(other in kept and _are_listed(clause, token, other) for other in neighbours):
+        is_listed = any(other in kept and _are_listed(clause, token, other) for other in neighbours)
+        if is_listed and not _is_signalled_for(clause, token):
             kept.add(token)
     leaning = [t for t in times if t.is_a("time:relative") and weights[t]]
     leaning += [t for t in clause.all("time:month") if not clause.before(t).is_a(*STRANGE, "index")]
@@ -109,12 +110,24 @@ def _weight(clause: Clause, token: Token, searching: bool) -> int:
             return int(moment.shift < 0 or not is_signalled or _counts_from(clause, token))
         case "meetings" | "cycle":
             return 3 if is_sure or moment.form == "cycle" else 2
+        case "day" | "month" if _is_signalled_for(clause, token):
+            return 0
         case "day" | "month" if not moment.bare:
             return 3 if is_sure else int(not searching) if of_subject else 2
         case "day" | "month":
             return 2 if is_sure else int(is_timed and not searching)
         case _:
             return 2 if moment.marked else int(is_timed)
+
+
+def _is_signalled_for(clause: Clause, token: Token) -> bool:
+    """Whether it reads "o guidance de março para maio", which is all in March's documents."""
+    is_second = token.tied("para") and clause.before(token).is_a("time")
+    return (
+        is_second
+        and clause.has("guidance")
+        and not clause.has("changed", "evolve", "new", "versus")
+    )
 
 
 def _joins(clause: Clause, first: Token, second: Token) -> bool:
@@ -161,7 +174,9 @@ class _ScopeReader:
             self.exclusions.append(self._excluded(moment))
         elif is_open and len(run) == 1:
             self.bounds["since"] = moment.since
-        elif bound == "until":
+        elif bound == "until" and not clause.after(run[-1]).is_a(
+            "time:year"
+        ):  # "through 2025 and 2026"
             self.bounds["until"] = moment.until
         elif bound in ("before", "after"):
             self._beyond(moment, is_after=bound == "after")
@@ -178,7 +193,7 @@ class _ScopeReader:
         """ "A anterior" counts from the meeting named, else the conversation's, else the latest."""
         clause, context, shift = self.clause, self.context, token.value.shift
         named = placing.scope.meetings
-        if placing.is_range and not named:
+        if (placing.is_range and not named) or clause.before(token).is_a("length"):
             return
         use(token)
         use_if(clause.after(token), "that")

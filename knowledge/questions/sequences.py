@@ -9,7 +9,17 @@ from knowledge.questions.moments import Context, Moment
 from knowledge.questions.phrases import read_phrase
 from knowledge.questions.tokens import Clause, Token
 
-_EVENTS = (*MOVES, *AGAINST_FOCUS, "unanimous", "side", "quote", "say", "word", "extraordinary")
+_EVENTS = (
+    *MOVES,
+    *AGAINST_FOCUS,
+    "unanimous",
+    "side",
+    "quote",
+    "say",
+    "word",
+    "extraordinary",
+    "score",
+)
 _MARKERS = ("after", "whenever", "when", "each")
 _WHEN = ("time", "onwards", "since", "between", "until", "governor")
 
@@ -41,6 +51,14 @@ def read_sequence(clause: Clause, context: Context) -> Attempt | None:
 def _event(clause: Clause, shifts: list[Token]) -> list[Token]:
     """From its marker to where the question resumes, with any time that stands elsewhere."""
     tokens = list(clause)
+    if joints := clause.take("then"):  # "uma alta seguida de um corte"
+        return [
+            t
+            for t in tokens
+            if t.start < joints[0].start
+            and not t.is_a("ever", *ASKING)
+            or (t.is_a(*_WHEN) and t not in shifts)
+        ]
     opening = _marker(clause, shifts)
     if opening is None:  # "teve racha em maio/24, e na seguinte?"
         commas = [

@@ -7,7 +7,7 @@ from knowledge.facts.focus import MAX_AGE
 from knowledge.queries.model import Pick, Scope
 from knowledge.questions.draft import Draft
 from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, RANKING
-from knowledge.questions.tokens import NOTHING, Token, use, use_if
+from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 from knowledge.sources.snapshot import TWELVE_MONTHS
 
 _INDICATORS = {
@@ -171,7 +171,7 @@ def _projections(draft: Draft) -> None:
             clause.merge(token, held, "scenario", "constant")
     for token in clause.all("surprise"):  # "por quanto errou", "missed by how much"
         token.kind, token.value = ("field", "error") if clause.has("how_much") else (token.kind, "")
-    is_tested = any(clause.after(token).is_a("focus") for token in clause.all(*COMPARING))
+    is_tested = clause.has(*COMPARING) and not clause.has("number")
     if clause.has("focus") and not is_tested and not clause.has("wrong_way"):
         _read_focus_beside_projection(draft)
     elif (
@@ -183,18 +183,33 @@ def _projections(draft: Draft) -> None:
     elif clause.has("field:target") and clause.take("distance", "minus", "versus"):
         clause.take("field:target")
         draft.ask("excess")
-    clause.take("expect")
+    clause.take("expect", "end", "edge:end")
     if clause.has("field:error", "field:revision", "field:gap"):
         clause.take("field:projection", "field:outturn", "versus", "index:ipca")
+
+
+def _asks_distance(clause: Clause) -> bool:
+    """Whether it reads "a quantos pontos do realizado" or "projetado contra realizado"."""
+    is_measured = clause.has("count", "how_much") and (
+        clause.has("unit")
+        or any(t.tied("de", "from") for t in clause.all("field:outturn", "index"))
+    )
+    return bool(clause.take("versus", "minus", "changed", "distance")) or (
+        is_measured and not clause.has(*COMPARING)
+    )
 
 
 def _read_focus_beside_projection(draft: Draft) -> None:
     clause = draft.clause
     is_beside = any(token.tied("e") for token in clause.all("focus", "copom", "how_much"))
-    if clause.take("field:error"):
+    if clause.take("field:error") or (clause.has("field:outturn") and _asks_distance(clause)):
         draft.ask(*["error"] * is_beside, "focus_error")
         clause.take("field:outturn", "versus")
-    elif clause.take("minus", "field:gap", "versus", "distance", "between") or is_beside:
+    elif (
+        clause.take("minus", "field:gap", "versus", "distance", "between")
+        or is_beside
+        or any(t.tied("from") for t in clause.all("focus"))
+    ):
         draft.ask("gap")
         use(
             *(token for token in clause.all("changed:text") if clause.had("between"))

@@ -25,6 +25,7 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
+_MEETINGS_A_YEAR = 8
 _CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
 
 
@@ -98,7 +99,7 @@ def _is_sought(clause: Clause, noun: Token) -> bool:
     before = clause.before(noun, "copom")
     lead = clause.message[before.end or clause.start : noun.start].lower().split()
     if noun.is_a("prose"):
-        return clause.after(noun, "copom").tied("que") or clause.after(noun).is_a("where")
+        return clause.after(noun, "copom").tied("que") or clause.after(noun).is_a("where", "say")
     if before.is_a("ordinal") and before.tied("em"):  # "na primeira reunião da pandemia"
         return False
     if before.is_a("what:which", "ever", "count", "ordinal", "list"):
@@ -148,9 +149,12 @@ def _evolves(
     if clause.has("evolve"):
         is_turn = searching and not is_wide and len(clause.all(*STRANGE, "say", "reading")) > 2
         return not is_turn and (is_wide or not 0 < len(named) <= 2)
-    is_path = clause.has("over") or (clause.has("changed") and clause.has("how"))
+    is_path = clause.has("over", "series", "summary", "changed") or (
+        clause.has("prose") and not clause.has("say")
+    )
+    is_path |= clause.has("how") and len(named) > _MEETINGS_A_YEAR
     came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
-    is_revised = clause.has("field:revision", "changed", "direction")
+    is_revised = clause.has("when") and clause.has("field:revision", "changed", "direction")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
     return (is_wide and (comparing or is_path)) or came_or_went
 
@@ -232,7 +236,9 @@ def _claim_after_why(clause: Clause) -> list[Token]:
     """A move in the infinitive was only debated."""
     stated: list[Token] = []
     token = next(iter(clause.all("why")), NOTHING)
-    while (token := clause.after(token, "time", "copom", "decision", "document")).is_a(*_CLAIMS):
+    while (token := clause.after(token, "time", "copom", "decision", "document", "reach")).is_a(
+        *_CLAIMS
+    ):
         stated.append(token)
     is_debated = stated and stated[0].text.lower().endswith("r") and not clause.had("decision")
     return [] if is_debated else stated

@@ -40,9 +40,13 @@ def read_times(clause: Clause, context: Context) -> None:
                 clause.merge(first, last, "time", moment)
     for token in clause.all("time"):
         _absorb_noun(clause, _absorb_edge(clause, token))
+    for token in clause.all("length"):
+        _read_offset(clause, token, context)
     for token in clause.all("time"):
         if token.value.bare and not token.value.fault:
             _complete_year(clause, token, context)
+    for token in clause.all("that_year"):
+        _read_that_year(clause, token, context)
 
 
 def _written(clause: Clause, token: Token, context: Context) -> _Found:
@@ -131,8 +135,6 @@ def _year(clause: Clause, token: Token, context: Context) -> _Found:
     before, after = clause.before(token), clause.after(token)
     if token.is_a("year"):
         return token, token, years(context.today.year + int(token.value))
-    if token.is_a("that_year") and context.followed and not clause.has("time"):
-        return token, token, years(context.day_of(context.followed[-1]).year + int(token.value))
     is_next = before.is_a("time:year") and token.tied("-", "a", "e")
     is_bounded = before.is_a("since", "edge", "before", "after", "except") or after.is_a("onwards")
     of_cycle = clause.before(token, "direction", "begin").is_a("cycle", "phase")
@@ -229,7 +231,11 @@ def _latest(clause: Clause, token: Token, context: Context) -> _Found:
     before, after, noun = clause.before(token), clause.after(token), _noun_after(clause, token)
     if place >= 0 or noun.plural or (token.is_a("new") and not noun.is_a("document")):
         return None
-    if token.text.lower() == "last" and noun is token and before.is_a("copom", "time", "personal"):
+    if (
+        token.text.lower() == "last"
+        and noun is token
+        and before.is_a("copom", "time", "personal", "cycle", "phase")
+    ):
         return None  # "when did the Copom last cut?", "how long did it last?"
     first = before if noun is token and before.is_a(*NOUNS) and token.follows() else token
     if first is noun:
@@ -287,7 +293,9 @@ def _relative(clause: Clause, token: Token, context: Context) -> _Found:
     elif token.is_a("previous", "next"):
         others = ("length", "focus", "step", "cycle")
         is_of_another = before.is_a(*others, *STRANGE) and token.follows()
-        if not (is_of_another or (after.is_a(*others) and after.follows())):
+        if after.is_a("direction") and after.follows() and clause.has("between"):
+            token.kind, token.value = "ordinal", "1"  # "entre o fim do ciclo e a próxima alta"
+        elif not (is_of_another or (after.is_a(*others) and after.follows())):
             return token, token, Moment("relative", shift=1 if token.is_a("next") else -1)
     elif token.is_a("before", "after", "ago"):
         sign, count = 1 if token.is_a("after") else -1, clause.before(before)
@@ -334,6 +342,41 @@ def _absorb_noun(clause: Clause, token: Token) -> None:
             token.value = marked
         if after.is_a("meeting", "document") or (token.value.marked and after.is_a("copom")):
             clause.merge(token, after, "time", marked)
+
+
+def _read_offset(clause: Clause, length: Token, context: Context) -> None:
+    """Such as "um ano depois da reunião de junho de 2020" and "dois meses antes"."""
+    count, way = clause.before(length), clause.after(length)
+    is_loose = way.is_a("time:relative") and way.value.is_open
+    origin = way if is_loose else clause.after(way)
+    if length.value not in ("30", "365") or not way.follows():
+        return
+    if is_loose and context.followed and (count.is_a("number") or length.value == "365"):
+        start, sign = context.day_of(context.followed[-1]), way.value.shift
+    elif way.is_a("before", "after") and origin.is_a("time:month", "time:meetings"):
+        start, sign = origin.value.since, 1 if way.is_a("after") else -1
+    else:
+        return
+    steps = min(int(number_of(count)) if count.is_a("number") else 1, 100)
+    year, month = divmod(
+        12 * start.year + start.month - 1 + sign * steps * (12 if length.value == "365" else 1), 12
+    )
+    moment = months(year, month + 1) if year > 0 else Moment("month", fault="unreadable_date")
+    clause.merge(
+        count if count.is_a("number") else length, origin, "time", replace(moment, marked=True)
+    )
+
+
+def _read_that_year(clause: Clause, token: Token, context: Context) -> None:
+    """ "Aquele ano" is that of the other time in the question, or the conversation's."""
+    after, shift = clause.after(token), int(token.value)
+    others = [t.value for t in clause.all("time") if not (t.value.fault or t.value.shift)]
+    if after.is_a("time:year") and after.follows("de", "a"):  # "o próprio ano de 2026"
+        clause.merge(token, after, "time", years(after.value.since.year + shift))
+    elif others or context.followed:
+        day = others[0].since if others else context.day_of(context.followed[-1])
+        is_marked = clause.before(token).is_a("meeting", "series:meetings")
+        clause.merge(token, token, "time", replace(years(day.year + shift), marked=is_marked))
 
 
 def _complete_year(clause: Clause, token: Token, context: Context) -> None:

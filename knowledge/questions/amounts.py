@@ -35,6 +35,7 @@ def _is_a_count(draft: Draft, number: Token) -> bool:
         return False
     if noun.is_a("meeting", "decision"):
         number.used = number_of(number) == len(meetings_in(draft.scope, draft.context.corpus))
+    number.used |= noun.is_a("members") and draft.is_one_meeting  # the reply names each
     return bool(number_of(number) % _SMALLEST_STEP_BP)
 
 

@@ -1,7 +1,7 @@
 """Which table a question is about."""
 
 from knowledge.queries.fields import TableName
-from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, VOTING
+from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, MOVES, VOTING
 from knowledge.questions.moments import DAY, Context, Moment
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import Clause, Token
@@ -35,6 +35,9 @@ def periods_of(clause: Clause) -> list[Token]:
     found = [token for token in clause.all("time") if _is_period(clause, token)]
     if clause.has("at_horizon", "ahead"):
         return [token for token in found if token.tied("para") or token.is_a("time:quarter")]
+    figure = next(iter(clause.all("field:projection", "index", "focus")), None)
+    if figure and (owned := [token for token in found if token.start > figure.start]):
+        return owned  # "em algum momento de 2023 a projeção para 2024…"
     loose = [t for t in clause.all("time:year") if not (t.value.marked or is_bounded(clause, t))]
     is_of_a_year = clause.has("index", "field:projection", "indicator", "field:gap", "field:error")
     return found or (loose[-1:] if is_of_a_year else [])
@@ -83,6 +86,10 @@ def _is_projected(clause: Clause, context: Context) -> bool:
     of_meeting = any(time.marked or time.form == "meetings" for time in times) or bool(
         clause.documents
     )
+    given = [time.since for time in times if time.form == "month" and has_meeting(time, context)]
+    of_meeting |= any(
+        t.form == "year" and t.until > day for t in times for day in given
+    ) and not has(*BOUNDS)
     is_coming = any(time.until >= context.today and time.form != "now" for time in times)
     return of_meeting or has("copom") or (not has("twelve", "ordinal") and (is_coming or not times))
 

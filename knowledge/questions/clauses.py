@@ -90,6 +90,7 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     return (
         sentence.has("request")
         or sentence.tokens[0].is_a(*_OPENERS)
+        or sentence.tokens[-1].is_a(*_OPENERS)
         or (is_put and (not is_followed))
     )
 
@@ -102,7 +103,8 @@ def _is_remark(sentence: Clause, *, leads: bool) -> bool:
     """A statement about the asker, or a full sentence of background that restricts nothing."""
     if _restricts(sentence):
         return False
-    if not leads and sentence.has(*COMPARING, "or_so", "not", *DECISIONS):
+    is_denied = any(not sentence.after(t).is_a("personal") for t in sentence.all("not"))
+    if not leads and (is_denied or sentence.has(*COMPARING, "or_so", *DECISIONS)):
         return False
     is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and sentence.has(*STRANGE)
     is_full &= not _PREPOSITION.match(sentence.text)
@@ -111,6 +113,8 @@ def _is_remark(sentence: Clause, *, leads: bool) -> bool:
 
 def _leans_on(question: Clause, remark: Clause) -> bool:
     """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
+    if remark.has("quote") and question.has("word"):
+        return False
     if not question.has(*TOPICS, *STRANGE, *PROSE, "quote", "new", "still"):
         return True
     lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "nothing")
@@ -217,7 +221,10 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
         )
         if token.tied("e") or (is_listed and not token.is_a("how", "when")):
             return True
-    if has_asked and _AUXILIARY.search(gap):
+    is_next_item = (
+        token.tied(",") and token.tied("e") and token.is_a(*STRANGE) and token.text.istitle()
+    )
+    if has_asked and (is_next_item or _AUXILIARY.search(gap)):
         return True
     is_in_range = any(t.is_a("between") for t in so_far) and not any(
         t.tied("e") for t in so_far[1:]

@@ -5,7 +5,8 @@ from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.model import Operator, Scalar
 from knowledge.questions.amounts import read_amounts
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import COMPARING, VALUED
+from knowledge.questions.kinds import COMPARING, MOVES, VALUED
+from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import Token, use, use_if
 
 _FIGURES = ("field:projection", "field:target", "field:ceiling", "field:outturn", "focus")
@@ -61,6 +62,8 @@ def _read_what_focus_expected(draft: Draft) -> None:
             op: Operator = "!=" if expected.is_a("move") else "="
             draft.require(expected, "expected_direction", op, expected.value or "hold")
         sign = clause.before(token)
+        if sign.is_a("compare") and clause.before(sign).is_a(*MOVES) and is_past_tense(sign.text):
+            sign.kind = "bigger"  # "o corte superou" is of its size, and "acima" of the level
         moves = {each.value for each in clause.tokens if each.is_a("direction") and not each.used}
         if draft.is_one_meeting and not moves:
             moves = {meeting_rows(draft.context.corpus)[draft.scope.meetings[0]]["direction"]}
@@ -90,6 +93,7 @@ def _read_surprises(draft: Draft) -> None:
             draft.require(token, "surprise", op, 0)
     if draft.on("surprise", "surprise_size", "expected_direction", "expected"):
         clause.take("focus", "expect", "versus", "eve", "field:error", "field:projection", "end")
+        draft.ask(*["expected"] * (draft.is_one_meeting and clause.has("field:rate")))
 
 
 def _read_breaches(draft: Draft) -> None:
@@ -132,6 +136,12 @@ def _read_comparisons(draft: Draft) -> None:
 def _read_value(draft: Draft, token: Token) -> None:
     clause, op = draft.clause, draft.signed("=", token)
     name, value = _as_this_table_has_it(draft, token)
+    if name == "unanimous" and draft.on(name) and draft.is_one_meeting and clause.take("or"):
+        use(token)  # "foi unânime ou dividida?"
+        draft.drop(name)
+        draft.ask("tally")
+        clause.is_question = False
+        return
     if isinstance(value, bool):
         draft.require(token, name, "=", value == (op == "="))
         return

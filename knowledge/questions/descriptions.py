@@ -64,7 +64,15 @@ def cycle_at(direction: str, first: Moment, last: Moment, verb: str, context: Co
 def _disown_others_moves(clause: Clause) -> None:
     """ "A alta da carne" and "o voto do Congresso" share only a word with what the Copom does."""
     for token in clause.all(
-        *MOVES, "decision", "vote", "cycle", "phase", "surprise", "field:tally", "field:bias"
+        *MOVES,
+        "decision",
+        "vote",
+        "cycle",
+        "phase",
+        "surprise",
+        "field:tally",
+        "field:bias",
+        "order:highest",
     ):
         owner = clause.after(token)
         is_thing = owner.is_a("subject", "market") or (
@@ -84,10 +92,31 @@ def _disown_others_moves(clause: Clause) -> None:
 
 def _read_words_of_decisions(clause: Clause) -> None:
     """Beside the Selic or Focus, some words of the texts are about the decisions."""
+    for token in clause.all("what:thing"):  # "superou o que o Focus…" asks nothing
+        is_compared = clause.before(token).is_a(*COMPARING, *AGAINST_FOCUS, "apart", "changed")
+        if is_compared and clause.after(token).is_a("focus", "expect"):
+            clause.tokens.remove(token)
+    for token in clause.all("then"):  # "cortes seguidos de 2010 para cá"
+        token.kind = (
+            "streak" if clause.after(token).is_a("time", "number") and token.plural else "then"
+        )
+    for token in clause.all("direction:cut"):  # "quando caiu a palavra…"
+        token.kind = (
+            "leave"
+            if clause.after(token).is_a("word", "quote") and not clause.after(token).links
+            else token.kind
+        )
+    for token in clause.all("begin", "end", "edge"):  # "the opening hike"
+        if (
+            clause.after(token).is_a(*MOVES)
+            and clause.after(token).follows()
+            and token.text.endswith("ing")
+        ):
+            token.kind, token.value = "ordinal", "1" if token.is_a("begin", "edge:start") else "-1"
     for token in clause.all("leave", "changed", "apart", "field:error", "as_much"):
         before, after = (
             clause.before(token, "copom"),
-            clause.after(token, "what", "between", "decision"),
+            clause.after(token, "between", "decision"),
         )
         of_prices = clause.has(
             "index", "field:projection", "indicator", "field:fx", "field:outturn"
@@ -96,14 +125,33 @@ def _read_words_of_decisions(clause: Clause) -> None:
             token.kind, token.value = "order", "largest"
             clause.take("ordinal:-1", "time:relative")
             clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
+        elif (
+            token.is_a("leave")
+            and before.is_a("what")
+            and after.is_a("time")
+            and after.tied("em")
+            and not clause.documents
+        ):
+            token.kind = "decision"  # "o que saiu no Copom de maio?"
+        elif (
+            token.is_a("changed:text")
+            and after.is_a("focus")
+            and after.tied("com", "a")
+            and of_prices
+        ):
+            token.kind = "versus"
         elif token.is_a("leave") and after.is_a("field:rate"):
             token.kind = "reach"  # "left the Selic above 13%"
             use_if(before, "still")
-        elif token.is_a("changed") and before.is_a("field:rate") and clause.has("count", "times"):
-            token.kind, token.value = "move", ""
-        elif not (token.is_a("leave") or of_prices or clause.documents) and clause.has(
-            "decision", "field:rate", *MOVES, "count"
+        elif (
+            token.is_a("changed")
+            and clause.has("count", "times")
+            and (before.is_a("field:rate") or after.is_a("number", "points"))
         ):
+            token.kind, token.value = "move", ""
+        elif not (
+            token.is_a("leave", "changed:figure") or of_prices or clause.documents
+        ) and clause.has("decision", "field:rate", *MOVES, "count"):
             is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
             token.kind, token.value = ("surprise", "") if is_off else (token.kind, token.value)
 
@@ -112,7 +160,8 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
     """A president's name stands for the term, unless the question is about a vote."""
     before, after = clause.before(token), clause.after(token)
     first = before if before.is_a("office", "under") and token.adjacent else token
-    last = after if after.is_a("office") and not after.tied(",") else token
+    is_term = after.is_a("office") or (after.is_a("length:365") and after.follows())  # "X years"
+    last = after if is_term and not after.tied(",") else token
     if first is last:
         is_voting = clause.has(*VOTING, "enter", "leave", "who") or (
             clause.has("unanimous:false") and not token.tied("com")
@@ -311,6 +360,8 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
         return token.is_a("onwards")
     if token.is_a(*BOUNDS):
         return clause.after(token).is_a("time")
+    if token.is_a("versus", "focus"):
+        return last.is_a("surprise", "versus")
     if token.is_a("field:rate"):
         return last.is_a(*MOVES, "order", "ordinal")
     return token.is_a(*_EVENTS, *NOUNS, *_QUALIFIERS) and token.adjacent

@@ -2,6 +2,7 @@
 
 from knowledge.queries.model import Query, Scope
 from knowledge.questions.draft import Draft
+from knowledge.questions.kinds import AGAINST_FOCUS, MOVES
 
 _LAST = 10**6  # the place of the condition that `every` tests
 
@@ -56,6 +57,9 @@ def _keep_measure(draft: Draft, base: Query) -> None:
     is_ranked = (
         draft.pick is not None and draft.pick == base.pick and draft.pick.order.endswith("est")
     )
+    ranks_again = all(pick and pick.order.endswith("est") for pick in (draft.pick, base.pick))
+    if ranks_again and not clause.had("field", *MOVES, *AGAINST_FOCUS):  # "e o menor?"
+        draft.fields = list(base.fields)
     if not draft.fields or is_ranked or (draft.measure == base.measure != "list"):
         draft.fields = list(dict.fromkeys([*base.fields, *draft.fields]))
     draft.is_history |= base.scope.is_open and base.group_by != "survey_of"

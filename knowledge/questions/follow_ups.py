@@ -76,7 +76,7 @@ def is_a_tail(clause: Clause, previous: Ask | None) -> bool:
         ("who",): is_of_one and bool(previous.keyed("unanimous") or "tally" in previous.fields),
         ("count",): previous.table == "votes" or previous.measure == "exists",
         ("ordinal:1", "reach"): bool(previous.pick and previous.pick.order.endswith("est")),
-        ("focus", "expect", "leave", "governor"): is_of_one
+        ("focus", "expect", "leave", "governor", "number:2"): is_of_one
         and bool({"expected", "surprise"} & {*previous.named_fields}),
     }
     shown = [kind for kinds, is_told in told.items() if is_told for kind in kinds]
@@ -88,6 +88,11 @@ def is_a_tail(clause: Clause, previous: Ask | None) -> bool:
     if (is_figure and clause.has("how_much")) or (clause.has("decision") and not is_decision):
         return False
     return clause.only(*FRAME, *shown, "that", "length", "personal", "both", "total")
+
+
+def hangs_on(clause: Clause) -> bool:
+    """Whether it has no time or person of its own, and so shares the fate of the one before."""
+    return not clause.has("time", "member", "governor", "quote", "ordinal", "order", "ever")
 
 
 def borrow(clause: Clause, setting: Setting) -> None:
@@ -136,6 +141,9 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return False
     if clause.has("that") and clause.has(*ACROSS):
         return True
+    is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
+    if is_whole and clause.has("ever:some", "how_much"):
+        return False
     if clause.has("what", "when", "who", *ASKING[6:], *_MEASURES, "ordinal"):
         return not clause.has(*_WHOLE) or (
             clause.has("begin", "end") and not clause.has(*DECISIONS)
@@ -222,7 +230,7 @@ def _lenders(clause: Clause, setting: Setting) -> list[Clause]:
         lenders.append(later)
     is_record = clause.has(
         "member", "ever", "ordinal", "before", "since_when", "order"
-    ) and not clause.has("that")
+    ) and not clause.has("that", "that_year")
     return [*lenders, *([] if is_record else clause.remarks[-1:])]
 
 

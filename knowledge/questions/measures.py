@@ -67,7 +67,8 @@ def _read_grouping(draft: Draft) -> None:
         token.used = clause.before(token).is_a("what", "when") or token.tied("que")
         if token.used and clause.has("most", "order") and draft.table in ("meetings", "votes"):
             draft.group_by = "year"
-        token.used |= draft.group_by == "year" or draft.table == "series"
+        is_the_one_named = token.tied("em", "de") and draft.is_range and not token.plural
+        token.used |= draft.group_by == "year" or draft.table == "series" or is_the_one_named
     if clause.has("most") and clause.has("who", "what") and clause.take("office"):
         draft.group_by = "president"
     is_of_each = any(len(c.values) > 1 for c in draft.on("direction")) and not clause.had("or")
@@ -108,9 +109,12 @@ def _read_run(draft: Draft) -> None:
         draft.measure = "streak"
     else:
         return
+    is_first = clause.has("streak:first") and draft.scope.since is not None
     clause.take("duration", "since_when", "streak", "count", "how_much")
     ranks = clause.take(*RANKING)
-    if clause.take("ordinal:-1") or (
+    if is_first:
+        draft.pick = Pick(order="first")
+    elif clause.take("ordinal:-1") or (
         draft.scope.is_open and not ranks and not draft.on("president")
     ):
         draft.pick = Pick(order="last")
@@ -263,6 +267,7 @@ def _read_change(draft: Draft, name: str) -> None:
         clause.take(*["changed"] * clause.has("series"))
         return
     asks_amount = clause.has("how_much", "unit") or name == "revision"
+    asks_amount |= clause.has("changed:figure") and not clause.has("how")
     is_verb = bool(clause.take("changed"))
     clause.take("versus")
     if draft.is_one_meeting or (draft.scope.is_open and draft.table != "focus"):

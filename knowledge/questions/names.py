@@ -26,12 +26,12 @@ def has_presided(name: str, corpus: Corpus) -> bool:
 def _read_member(clause: Clause, first: Token, corpus: Corpus) -> bool:
     """A surname, a first name or several, if only one member has them all."""
     named, last = _bearers(first, corpus), first
-    if len(first.text) < _SHORTEST_NAME and not clause.after(first).follows():
-        return False  # only as in "Le Grazie"
     while (further := clause.after(last)).follows("de"):
         if not (narrowed := named & _bearers(further, corpus)):
             break
         named, last = narrowed, further
+    if last is first and len(first.text) < _SHORTEST_NAME:
+        return False  # only as in "Le Grazie"
     typed = set(words(clause.message[first.start : last.end]))
     preferences = [
         [m for m in named if has_presided(m.short, corpus) and not clause.has("vote", "side")],

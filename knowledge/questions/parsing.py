@@ -15,7 +15,7 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Declined, Digest, Part, Question, Search
 from knowledge.questions.clauses import split
 from knowledge.questions.descriptions import read_descriptions
-from knowledge.questions.follow_ups import Setting, borrow, is_a_tail
+from knowledge.questions.follow_ups import Setting, borrow, hangs_on, is_a_tail
 from knowledge.questions.kinds import FRAME
 from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
 from knowledge.questions.moments import Context, UnreadError
@@ -111,7 +111,8 @@ class _Reader:
         parts: list[Part] = []
         for n, (clause, fault) in enumerate(zip(clauses, faults, strict=True)):
             later = next((each for each in clauses[n + 1 : n + 2] if each.continues), None)
-            if n >= _MOST_PARTS:
+            is_adrift = parts and isinstance(parts[-1].ask, Declined) and hangs_on(clause)
+            if n >= _MOST_PARTS or is_adrift:
                 fault = Declined("unread", words=(clause.text,))
             part = Part(clause.text, fault) if fault else self._read(clause, clauses[:n], later)
             if part:

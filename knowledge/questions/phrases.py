@@ -7,7 +7,7 @@ from knowledge.questions.asks import Basis
 from knowledge.questions.computed import Attempt, finished
 from knowledge.questions.conditions import read_conditions
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import BOUNDS, FRAME, STRANGE
+from knowledge.questions.kinds import ASKING, BOUNDS, FRAME, PROSE, STRANGE
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import place
 from knowledge.questions.tables import one_or_many
@@ -41,6 +41,13 @@ def asks_about_words(clause: Clause) -> bool:
     is_listed = any(token.plural for token in documents) and clause.has("what", "list", "all")
     is_dated = clause.has(*_OF_USE) or is_listed or _asks_ever(clause)
     return is_dated and (clause.has(*_SPOKEN) or bool(clause.documents))
+
+
+def asks_if_it_is_there(clause: Clause) -> bool:
+    """Whether it reads "a ata cita X?", where X may be the very words or else a subject."""
+    is_open = clause.has(*ASKING, *PROSE, "changed", "evolve", "or")
+    is_open |= any(token.tied("que") for token in clause.tokens[:1])
+    return clause.is_question and clause.has("say") and bool(clause.documents) and not is_open
 
 
 def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> Attempt | None:
@@ -157,7 +164,9 @@ def _unquoted(clause: Clause, context: Context) -> list[str]:
     inner = [token for token in clause if not token.is_a(*_AROUND)]
     if not inner:
         return []
-    run = clause.through(inner[0], inner[-1])
+    run, lead = clause.through(inner[0], inner[-1]), clause.before(inner[0])
+    if lead.is_a("begin", "new") and clause.before(lead).is_a("say") and inner[0].follows():
+        return []  # "discutiu o open finance": the word is the subject's own
     if any(token.is_a("document", "say", "time", "still") or token.tied(",") for token in run[1:]):
         return []
     for typed in _widenings(clause, inner[0], inner[-1]):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from knowledge.queries.execution import meetings_in
+from knowledge.queries.execution import execute, meetings_in
 from knowledge.queries.model import Query, Scope
 from knowledge.questions import follow_ups
 from knowledge.questions.asks import Ask, Declined, Part, Preview, Reason, Search
@@ -11,17 +11,17 @@ from knowledge.questions.computed import Attempt, read_query
 from knowledge.questions.follow_ups import Setting
 from knowledge.questions.kinds import (
     ASKING,
+    BOUNDS,
     DECISIONS,
     FRAME,
     MOVES,
     PROSE,
-    RANKING,
     STRANGE,
     TOPICS,
 )
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import Context, UnreadError
-from knowledge.questions.phrases import asks_about_words, read_phrase
+from knowledge.questions.phrases import asks_about_words, asks_if_it_is_there, read_phrase
 from knowledge.questions.scopes import is_bounded, place
 from knowledge.questions.sequences import read_sequence
 from knowledge.questions.texts import read_text
@@ -37,10 +37,12 @@ _FIGURES = (
     "at_horizon",
     "focus",
 )
+_BARE = (*FRAME, *BOUNDS, "count", "duration", "length", "time")
 _OF_A_CHANGE = ("changed", "evolve", "new", "still", "enter", "leave")
 _OF_AN_OCCASION = ("after", "order", "eve", "breakdown")
 _OCCASION = re.compile(
-    r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio|[àa]s v[ée]speras"
+    r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio"
+    r"|[àa]s v[ée]speras"
     r"|amid|during|(?:right |just )?after|at the height|in the (?:middle|midst)|on the eve)\b"
 )
 
@@ -106,7 +108,7 @@ def _about_words(clause: Clause, setting: Setting, base: Ask | None) -> Attempt 
         "new", "enter", "leave", "still", "ordinal", "since_when", "count"
     )
     if not (asks_about_words(clause) or (goes_on and not clause.has(*TOPICS))):
-        return None
+        return _found_as_typed(clause, context) if asks_if_it_is_there(clause) else None
     attempt = read_phrase(clause, context, known)
     is_counted = any(
         clause.after(t).is_a("times", "document", "meeting") for t in clause.all("count")
@@ -116,11 +118,18 @@ def _about_words(clause: Clause, setting: Setting, base: Ask | None) -> Attempt 
     return attempt
 
 
+def _found_as_typed(clause: Clause, context: Context) -> Attempt | None:
+    """A "yes" needs only the words. For a "no", the search must also miss their synonyms."""
+    attempt = read_phrase(clause, context)
+    query = attempt.whole if attempt and attempt.basis == "named" else None
+    return attempt if query and execute(query, context.corpus).value is True else None
+
+
 def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | None:
     query, clause = base if isinstance(base, Query) else None, clause.copy()
     if base and not query and clause.tokens[0].tied("de") and clause.only("direction"):
         return None  # "e os de baixa?"
-    is_timed = clause.has("duration") and clause.has("number")  # "quanto tempo ficou em 15%?"
+    is_timed = _asks_how_long(clause) and (clause.has("number", "between") or clause.only(*_BARE))
     is_counted = is_timed or (
         clause.has(*_COMPUTING)
         and (clause.has(*DECISIONS) or clause.has("time:year", "time:span", "since"))
@@ -141,6 +150,12 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
     if not attempt.is_history and attempt.basis == "named":
         return _without_idioms(attempt)
     return attempt
+
+
+def _asks_how_long(clause: Clause) -> bool:
+    return clause.has("duration") or any(
+        clause.after(token).is_a("length", "meeting") for token in clause.all("count")
+    )
 
 
 def _may_be_a_figure(clause: Clause) -> bool:
@@ -184,7 +199,7 @@ def _without_idioms(attempt: Attempt) -> Attempt:
         is_occasion = _OCCASION.match(words) and all(
             t.is_a(*STRANGE, *_OF_AN_OCCASION) for t in run
         )
-        is_asked = clause.has("how_much", "what", "where", "who")
+        is_asked = clause.has("how_much", "what", "where", "who") or clause.had("or")
         if is_occasion or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
             use(*run)
             asides += [words] * bool(is_occasion)
@@ -204,7 +219,10 @@ def _is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool
     """Whether the words left over are a subject that the documents may speak of."""
     query, leftovers = attempt.query, attempt.leftovers
     if query and query.table == "mentions":
-        return not (clause.has("quote", "word") or attempt.clause.has("compare", "number", "not"))
+        is_a_topic = bool(leftovers) and all(token.is_a(*PROSE) for token in leftovers)
+        return is_a_topic or not (
+            clause.has("quote", "word") or attempt.clause.has("compare", "number", "not")
+        )
     is_prose = any(token.is_a(*PROSE, "say", "texts") for token in leftovers) or bool(
         clause.documents
     )
@@ -214,7 +232,7 @@ def _is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool
     if clause.has("member") or not leftovers:
         return clause.has("member") and clause.has("say") and not clause.has(*_COMPUTING)
     if _is_of_one_meeting(attempt, clause):
-        is_figure = clause.has(*_FIGURES, "who") or (
+        is_figure = clause.has(*_FIGURES, "who", "office") or (
             clause.has("how_much", "what") and clause.has("decision")
         )
         is_survey = query is not None and (

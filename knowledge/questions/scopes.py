@@ -216,7 +216,9 @@ class _ScopeReader:
         first, last = self._exact(run[0].value), self._exact(run[-1].value)
         if len(run) == 1:
             return first
-        if self.clause.before(run[0]).is_a("between") and first.described and last.described:
+        is_between = self.clause.before(run[0]).is_a("between")
+        is_timed = self.clause.has("duration", "length")
+        if is_between and first.described and last.described and not is_timed:
             # "Entre a última alta e o primeiro corte" leaves out both.
             return Moment("span", first.until + DAY, last.since - DAY)
         is_years = first.form == last.form == "year" and not (first.edge or last.edge)

@@ -55,8 +55,7 @@ def _event(clause: Clause, shifts: list[Token]) -> list[Token]:
         return [
             t
             for t in tokens
-            if t.start < joints[0].start
-            and not t.is_a("ever", *ASKING)
+            if (t.start < joints[0].start and not t.is_a("ever", *ASKING))
             or (t.is_a(*_WHEN) and t not in shifts)
         ]
     opening = _marker(clause, shifts)

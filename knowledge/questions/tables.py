@@ -32,6 +32,11 @@ _LONGEST_MONTH = dt.timedelta(31)
 def read_own_words(draft: Draft) -> None:
     """Once the scope is known, and before the conditions."""
     _read_moves_of_figures(draft)
+    if draft.table in ("projections", "focus", "series"):  # "acompanhar a sequência das projeções"
+        for token in draft.clause.all("same", "streak"):
+            token.kind = (
+                "series" if draft.clause.after(token).is_a(*_FIGURES, "expect") else token.kind
+            )
     _READERS.get(draft.table, _meetings)(draft)
 
 
@@ -87,6 +92,8 @@ def _meetings(draft: Draft) -> None:
         draft.ask("president")
     if clause.has("ever") or draft.is_one_meeting:
         clause.take("members")
+    use(*(t for t in clause.all("field:outturn") if clause.before(t).is_a(*MOVES, "decision")))
+    use(*(t for t in clause.all("between") if clause.before(t).is_a(*AGAINST_FOCUS)))
     if clause.has("field:fx"):  # the scenario that assumes it is named in the reply
         clause.take("scenario", "field:projection")
     if clause.has("field:real_rate"):  # the formula is shown
@@ -174,18 +181,14 @@ def _projections(draft: Draft) -> None:
     is_tested = clause.has(*COMPARING) and not clause.has("number")
     if clause.has("focus") and not is_tested and not clause.has("wrong_way"):
         _read_focus_beside_projection(draft)
-    elif (
-        clause.has("field:outturn")
-        and clause.has("field:projection")
-        and clause.take("versus", "minus", "changed")
-    ):
+    elif clause.has("field:outturn") and clause.has("field:projection") and _asks_distance(clause):
         draft.ask("error")
     elif clause.has("field:target") and clause.take("distance", "minus", "versus"):
         clause.take("field:target")
         draft.ask("excess")
     clause.take("expect", "end", "edge:end")
     if clause.has("field:error", "field:revision", "field:gap"):
-        clause.take("field:projection", "field:outturn", "versus", "index:ipca")
+        clause.take("distance", "field:projection", "field:outturn", "versus", "index:ipca")
 
 
 def _asks_distance(clause: Clause) -> bool:
@@ -210,7 +213,7 @@ def _read_focus_beside_projection(draft: Draft) -> None:
         or is_beside
         or any(t.tied("from") for t in clause.all("focus"))
     ):
-        draft.ask("gap")
+        draft.ask("gap", *["quoted"] * draft.is_one_meeting)
         use(
             *(token for token in clause.all("changed:text") if clause.had("between"))
         )  # "diferença entre"

@@ -26,6 +26,7 @@ from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
 _MEETINGS_A_YEAR = 8
+_COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
 
 
@@ -66,6 +67,8 @@ def read_text(
     }
     asked = {"kind": kind, "scope": scope, "documents": documents}
     (ask,) = ASKS.validate_python([asked | details.get(kind, {"subject": subject})])
+    if isinstance(ask, Digest) and clause.has(*_COMPUTED):
+        return Part(text, Declined("unread", words=(text,)))
     is_of_text = (
         documents or clause.has("summary", "say") or not clause.has("what", "how", "how_much")
     )

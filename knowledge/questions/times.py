@@ -375,7 +375,7 @@ def _read_that_year(clause: Clause, token: Token, context: Context) -> None:
         clause.merge(token, after, "time", years(after.value.since.year + shift))
     elif others or context.followed:
         day = others[0].since if others else context.day_of(context.followed[-1])
-        is_marked = clause.before(token).is_a("meeting", "series:meetings")
+        is_marked = clause.before(token).is_a("meeting", "document", "series:meetings")
         clause.merge(token, token, "time", replace(years(day.year + shift), marked=is_marked))
 
 
@@ -418,6 +418,7 @@ def _is_restricted(clause: Clause, noun: Token) -> bool:
     if after.is_a("where", "when") or (after.is_a("what") and after.tied("em")):
         return True
     to_do = after.tied("a") and after.is_a("say", "direction", "word", "quote")
+    to_do |= after.is_a("say") and after.text.lower().endswith(("ing", "ndo"))
     return after.tied("que", "com") or to_do or (after.is_a(*_RESTRICTING) and after.adjacent)
 
 

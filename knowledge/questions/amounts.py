@@ -20,6 +20,12 @@ def read_amounts(draft: Draft) -> None:
     for token in draft.clause.all("digits"):
         op: Operator = "<" if token.value == "1" else ">="
         draft.require(token, draft.main_field, draft.signed(op, token), _TWO_DIGITS)
+        use_if(draft.clause.before(token), "still")
+    for token in draft.clause.all("sign"):  # "juro real negativo"
+        figure = draft.clause.before(token)
+        figure = figure if figure.is_a("field") else draft.clause.after(token)
+        if figure.is_a("field") and declared()[figure.value].is_quantity:
+            draft.require(token, figure.value, draft.signed(token.value, token), 0)
     for token in draft.clause.all("number", "points"):
         if not token.used and not _is_a_count(draft, token):
             _read_amount(draft, token)

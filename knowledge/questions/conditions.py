@@ -146,9 +146,11 @@ def _read_value(draft: Draft, token: Token) -> None:
         draft.require(token, name, "=", value == (op == "="))
         return
     earlier = [c for c in draft.on(name) if c.op == op == "=" and value not in c.values]
+    # In "cortes de 75 ou altas de 100" each has its own size, which no query can say.
+    is_qualified = clause.before(token, "count", "or", "unit", "or_so").is_a("number", "points")
     if not earlier:
         draft.require(token, name, op, value)
-    elif use_if(clause.before(token, "count"), "or") or token.tied("e", ","):
+    elif not is_qualified and (use_if(clause.before(token, "count"), "or") or token.tied("e", ",")):
         draft.drop(name)  # "altas ou cortes", "livres e administrados"
         draft.require(token, name, op, (*earlier[0].values, value))
 

@@ -19,11 +19,10 @@ from knowledge.questions.kinds import (
     STRANGE,
     VOTING,
 )
-from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import DAY, Context, Moment, UnreadError
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import is_bounded
-from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
+from knowledge.questions.tokens import NOTHING, Clause, Token, use
 
 _EVENTS = (*MOVES, "unanimous", "surprise", "extraordinary")
 _QUALIFIERS = ("number", "unit", "points", *COMPARING, "or_so", "governor", "lean")
@@ -35,8 +34,6 @@ _OTHER_ASKS = (
 
 
 def read_descriptions(clause: Clause, context: Context) -> None:
-    _disown_others_moves(clause)
-    _read_words_of_decisions(clause)
     for token in clause.all("member"):
         _read_governor(clause, token, context)
     for token in clause:
@@ -61,101 +58,6 @@ def cycle_at(direction: str, first: Moment, last: Moment, verb: str, context: Co
     return _the_cycle([row for row in found if row.meetings[1:]] or found, context)
 
 
-def _disown_others_moves(clause: Clause) -> None:
-    """ "A alta da carne" and "o voto do Congresso" share only a word with what the Copom does."""
-    for token in clause.all(
-        *MOVES,
-        "decision",
-        "vote",
-        "cycle",
-        "phase",
-        "surprise",
-        "field:tally",
-        "field:bias",
-        "order:highest",
-    ):
-        owner = clause.after(token)
-        is_thing = owner.is_a("subject", "market") or (
-            owner.is_a("unknown") and not is_past_tense(owner.value)
-        )
-        is_tied = owner.follows("de") and (owner.tied("de") or not token.plural)
-        if is_tied and (is_thing or (owner.is_a("index", "reading") and owner.tied("de"))):
-            token.kind, token.value = "subject", token.text
-    for token in clause.all("field:rate"):  # "a taxa de participação", "the participation rate"
-        before, after = clause.before(token), clause.after(token)
-        is_compound = token.text.lower() == "rate" and before.is_a(*STRANGE) and token.follows()
-        if is_compound or (
-            token.text.lower() == "taxa" and after.is_a(*STRANGE) and after.tied("de")
-        ):
-            token.kind = "subject"
-
-
-def _read_words_of_decisions(clause: Clause) -> None:
-    """Beside the Selic or Focus, some words of the texts are about the decisions."""
-    for token in clause.all("what:thing"):  # "superou o que o Focus…" asks nothing
-        is_compared = clause.before(token).is_a(*COMPARING, *AGAINST_FOCUS, "apart", "changed")
-        if is_compared and clause.after(token).is_a("focus", "expect"):
-            clause.tokens.remove(token)
-    for token in clause.all("then"):  # "cortes seguidos de 2010 para cá"
-        token.kind = (
-            "streak" if clause.after(token).is_a("time", "number") and token.plural else "then"
-        )
-    for token in clause.all("direction:cut"):  # "quando caiu a palavra…"
-        token.kind = (
-            "leave"
-            if clause.after(token).is_a("word", "quote") and not clause.after(token).links
-            else token.kind
-        )
-    for token in clause.all("begin", "end", "edge"):  # "the opening hike"
-        if (
-            clause.after(token).is_a(*MOVES)
-            and clause.after(token).follows()
-            and token.text.endswith("ing")
-        ):
-            token.kind, token.value = "ordinal", "1" if token.is_a("begin", "edge:start") else "-1"
-    for token in clause.all("leave", "changed", "apart", "field:error", "as_much"):
-        before, after = (
-            clause.before(token, "copom"),
-            clause.after(token, "between", "decision"),
-        )
-        of_prices = clause.has(
-            "index", "field:projection", "indicator", "field:fx", "field:outturn"
-        )
-        if token.is_a("as_much"):
-            token.kind, token.value = "order", "largest"
-            clause.take("ordinal:-1", "time:relative")
-            clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
-        elif (
-            token.is_a("leave")
-            and before.is_a("what")
-            and after.is_a("time")
-            and after.tied("em")
-            and not clause.documents
-        ):
-            token.kind = "decision"  # "o que saiu no Copom de maio?"
-        elif (
-            token.is_a("changed:text")
-            and after.is_a("focus")
-            and after.tied("com", "a")
-            and of_prices
-        ):
-            token.kind = "versus"
-        elif token.is_a("leave") and after.is_a("field:rate"):
-            token.kind = "reach"  # "left the Selic above 13%"
-            use_if(before, "still")
-        elif (
-            token.is_a("changed")
-            and clause.has("count", "times")
-            and (before.is_a("field:rate") or after.is_a("number", "points"))
-        ):
-            token.kind, token.value = "move", ""
-        elif not (
-            token.is_a("leave", "changed:figure") or of_prices or clause.documents
-        ) and clause.has("decision", "field:rate", *MOVES, "count"):
-            is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
-            token.kind, token.value = ("surprise", "") if is_off else (token.kind, token.value)
-
-
 def _read_governor(clause: Clause, token: Token, context: Context) -> None:
     """A president's name stands for the term, unless the question is about a vote."""
     before, after = clause.before(token), clause.after(token)
@@ -178,6 +80,8 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
             "say",
             "quote",
             "index",
+            "focus",
+            "expect",
         )
         is_in_office = clause.has("office") and len(clause.all("member")) == 1
         if not (
@@ -315,6 +219,7 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
         return
     outside = [token for token in clause if token not in inside]
     is_bound = clause.before(first, "time").is_a(*BOUNDS, "versus") or lead.is_a("time:relative")
+    is_bound &= not first.tied(",")
     is_located = first.tied("em") and any(
         t.is_a(*STRANGE, "field", "office", "document") for t in outside
     )

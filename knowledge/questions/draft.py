@@ -81,7 +81,7 @@ class Draft:
     def is_wanted(self, token: Token) -> bool:
         """Whether a move is the one that a member voted for, rather than the one decided."""
         before = self.clause.before(token, "number", "unit", "points", "most", *COMPARING)
-        is_for = before.is_a("side", "unanimous") and token.tied("por", "para")
+        is_for = before.is_a("side", "unanimous", "member", "time") and token.tied("por", "para")
         return self.table == "votes" and (is_for or (before.is_a("vote") and not token.tied("em")))
 
     def on(self, *names: str) -> list[Condition]:

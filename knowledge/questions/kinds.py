@@ -41,3 +41,10 @@ FRAME = (
     *("restrict", "literally", "last_for", "over", "onwards"),
 )
 """What any question may be put with. Nothing is lost if no reader uses them."""
+
+COMPUTING = ("count", "order", "longest", "streak", "mean", "group", "total")
+TABULATED = (
+    *("field:projection", "field:fx", "field:rate", "field:real_rate", "field:tally"),
+    *("at_horizon", "focus"),
+)
+"""Figures that a table has, so that no sentence need be searched for."""

@@ -43,7 +43,8 @@ def _settle_what_is_counted(draft: Draft) -> None:
     clause = draft.clause
     for token in clause.all("total"):
         after = clause.after(token)
-        if after.plural and after.tied("de") and not clause.has("unit", "how_much", "count"):
+        is_of_rows = token.text.lower() == "total" and after.plural and after.tied("de")
+        if is_of_rows and not clause.has("unit", "how_much", "count"):
             token.kind = "count"
     for token in clause.all("count", "how_much"):
         after = clause.after(token)

@@ -23,6 +23,7 @@ from knowledge.questions.names import read_names
 from knowledge.questions.routing import read_part
 from knowledge.questions.scanning import scan, tidy
 from knowledge.questions.scopes import naming_meetings, place
+from knowledge.questions.senses import read_senses
 from knowledge.questions.times import read_times
 from knowledge.questions.tokens import NOTHING, Clause, Token
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind, Language, Thread
@@ -137,6 +138,7 @@ class _Reader:
         try:
             read_names(clause, self.corpus)
             read_times(clause, context)
+            read_senses(clause)
             read_descriptions(clause, context)
         except UnreadError as unread:
             return unread.declined

@@ -14,7 +14,18 @@ _OF_A_CHANGE = (
     *("changed", "versus", "new", "enter", "leave", "evolve", "over", "edge", "series"),
     *("paragraph", "texts", "prose", "that", "personal", "how", "where", "when", "ever"),
 )
-_SUBJECTS = (*STRANGE, *VALUED, "reading", "guidance", "field", "focus", "expect", "quote", "step")
+_SUBJECTS = (
+    *STRANGE,
+    *VALUED,
+    "reading",
+    "guidance",
+    "field",
+    "focus",
+    "expect",
+    "quote",
+    "step",
+    "sign",
+)
 _PAUSES = re.compile(r"[ ,-]*([,:])(?:[ ,-]|$)+")
 _QUARTERS = ("primeiro", "segundo", "terceiro", "quarto")
 

@@ -213,7 +213,7 @@ def _read_focus_beside_projection(draft: Draft) -> None:
         or is_beside
         or any(t.tied("from") for t in clause.all("focus"))
     ):
-        draft.ask("gap", *["quoted"] * draft.is_one_meeting)
+        draft.ask("gap")
         use(
             *(token for token in clause.all("changed:text") if clause.had("between"))
         )  # "diferença entre"

@@ -17,7 +17,7 @@ from knowledge.questions.asks import (
     Timeline,
 )
 from knowledge.questions.computed import read_query
-from knowledge.questions.kinds import STRANGE
+from knowledge.questions.kinds import PROSE, STRANGE
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.subjects import subject_of, timeline_subject
@@ -52,7 +52,10 @@ def read_text(
         if evolves and subject
         else _kind(clause, subject, previous, comparing or evolves)
     )
-    if kind == "search" and not named and not searching and _is_described(clause):
+    is_unplaced = (not named and not searching and _is_described(clause)) or _is_of_an_occasion(
+        clause, times, context
+    )
+    if kind == "search" and is_unplaced:
         return Part(text, Declined("unplaced"))
     basis: Basis = "named"
     if scope.is_open:
@@ -155,7 +158,13 @@ def _evolves(
     is_path = clause.has("over", "series", "summary", "changed") or (
         clause.has("prose") and not clause.has("say")
     )
-    is_path |= clause.has("how") and len(named) > _MEETINGS_A_YEAR
+    # Over more than a year, all but a plain "o que disse" or "qual ata" is a story.
+    is_plain = (
+        searching
+        or clause.has("why", "how_much", "ever")
+        or (clause.has("what") and clause.has("say"))
+    )
+    is_path |= len(named) > _MEETINGS_A_YEAR and (clause.has("how") or not is_plain)
     came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
     is_revised = clause.has("when") and clause.has("field:revision", "changed", "direction")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
@@ -184,6 +193,14 @@ def _is_described(clause: Clause) -> bool:
         if not token.plural and (before.is_a("ordinal") or (is_pointed_at and is_qualified)):
             return True
     return False
+
+
+def _is_of_an_occasion(clause: Clause, times: list[Token], context: Context) -> bool:
+    """Whether it asks for the decision that followed some event, which no sentence tells."""
+    is_dated = context.followed or any(not token.is_a("time:relative") for token in times)
+    is_of_rate = clause.has("unit:bp") or (clause.has("field:rate") and clause.has("reach", "move"))
+    is_of_words = clause.documents or clause.has("say", *PROSE)
+    return is_of_rate and clause.has(*STRANGE) and not (is_dated or is_of_words)
 
 
 def _adjusted(clause: Clause, scope: Scope, times: list[Token]) -> Scope:

@@ -38,6 +38,9 @@ LOOK_UPS = cases("""
     qual a meta de inflação de 2024? => series target month=12 @2024-01-01..2024-12-31
     qual era a Selic em 15/07/2025? => days last rate @2025-07-15..2025-07-15
     quando é a próxima reunião? => date,ata_day @281
+    o que saiu no Copom de maio de 2024? => rate,step @262
+    a 262 foi unânime ou dividida? => tally @262
+    adm de 2026 na tabela de jun/25 => projections projection index=administered period=2026 @271
     sou novo na mesa, o juro ficou em quanto? => rate @280
 """)
 HISTORIES = cases("""
@@ -49,6 +52,7 @@ HISTORIES = cases("""
     quantos cortes na 262 e na 280? => count direction=cut @262,280
     how many cuts were not unanimous? => count direction=cut unanimous=False
     quantas vezes não mexeu na Selic em 2025? => count direction=hold @268-275
+    quantas reuniões com juro real negativo? => count real_rate real_rate<0
     quantas altas por ano desde 2024? => count by:year direction=hike @260-280
     já teve alta de 100? => exists direction=hike size=100
     qual a segunda maior alta? => highest#2 size direction=hike
@@ -58,6 +62,8 @@ HISTORIES = cases("""
     maior sequência de manutenções => streak highest direction=hold
     por quanto tempo a Selic ficou em 15%? => duration last rate=15
     tamanho médio das altas em 2025 => mean size direction=hike @268-275
+    soma das altas de 2025 => sum net direction=hike @268-275
+    total de altas em 2025 => count direction=hike @268-275
     quantos bps subiram em 2025? => sum net direction=hike @268-275
     em que ano a Selic mais subiu? => sum largest net by:year direction=hike
     surpresas contra o Focus desde 2025 => surprise!=0 @268-280
@@ -72,6 +78,9 @@ HISTORIES = cases("""
     qual foi o IPCA de 2025? => series outturn month=12 index=ipca @2025-01-01..2025-12-31
     erro da projeção de dez/24 para 2025 => projections error period=2025 @267
     juro real ex-ante depois da 270 => real_rate @270
+    quantos dias entre a última alta de 2025 e o primeiro corte de 2026? => sum days @271-276
+    recorde de altas seguidas de 2024 pra cá => streak highest direction=hike @260-280
+    quantos cortes em 2024 e 2025, separadamente? => count by:year direction=cut @260-275
     o que fizeram na reunião seguinte a cada alta de 100? => step,rate @(direction=hike size=100)+1
 """)
 WORDS = cases("""
@@ -82,6 +91,8 @@ WORDS = cases("""
     quando usaram "cautela" pela primeira vez? => mentions first phrase=cautela used=True
     quais atas de 2025 não têm "cautela"?
         => mentions phrase=cautela document=ata used=False @268-275
+    quando caiu a palavra cautela? => mentions phrase=cautela left=True
+    what was the latest ata containing "pausa"? => mentions last phrase=pausa document=ata used=True
     depois de dizer "pausa", o que fizeram? => step,rate @(mentions phrase=pausa used=True)+1
 """)
 TEXTS = cases("""
@@ -95,6 +106,8 @@ TEXTS = cases("""
     guidance na penúltima alta do ciclo de 2024-25? => search @270
     o que mudou no fiscal? => redline @280
     como evoluiu o fiscal desde 2025? => timeline @268-280
+    did they consider hiking by more than 100bp in March 2025? => search @269
+    o petróleo nas atas de 2024 a 2025 => timeline @260-275
     resume a ata 279 => digest @279
     cola o § 15 da ata => excerpt @280
     preview da 281 => preview @281
@@ -113,10 +126,15 @@ DECLINED = cases("""
     projeção do Itaú para 2027? => unread Itaú
     quantas altas antes da pandemia? => unread antes da pandemia
     cortes unânimes ou acima de 50 => unread ou acima
+    quantos cortes de 75 ou altas de 100? => unread ou altas
+    depois do tarifaço, o copom seguinte veio com quantos bps? => unplaced
     maior igpm desde 2025 => unread igpm
     quantos cortes em 2026? e quantas altas com chuva?
         => count direction=cut @276-282 + unread chuva
     o que disseram do crédito na primeira reunião da pandemia? => unplaced
+    quantas reuniões o Zeferino presidiu, e como votou em cada uma?
+        => unread Zeferino presidiu + unread e como votou em cada uma?
+    você recomendaria alongar a carteira? => advice
     qual foi a decisão de hoje? => no_meeting_then
     e na anterior? => nothing_to_follow
 """)
@@ -139,6 +157,7 @@ FOLLOW_UPS = cases("""
     quantas altas de 50 desde 2024? >> e desde 2025? => count direction=hike size=50 @268-280
     quantos cortes em 2024? >> agora só os unânimes => count direction=cut unanimous=True @260-267
     quantos cortes em 2024? >> e altas? => count direction=hike @260-267
+    qual o maior câmbio de partida em 2025? >> e o menor? => lowest fx @268-275
     quando foi o primeiro corte de 2026? >> e o último? => last direction=cut @276-282
     total do ciclo de corte de 2026 >> e o de 2024? => sum net @261,262
     último comunicado com "pausa"? >> e nas atas?

@@ -1,0 +1,126 @@
+"""What becomes of the words that a query could not use: context, a subject, or a refusal."""
+
+import re
+from dataclasses import replace
+
+from knowledge.queries.model import Query, Scope
+from knowledge.questions.asks import Ask, Declined
+from knowledge.questions.computed import Attempt
+from knowledge.questions.kinds import (
+    COMPUTING,
+    DECISIONS,
+    PROSE,
+    STRANGE,
+    TABULATED,
+)
+from knowledge.questions.lexicon import is_past_tense
+from knowledge.questions.scopes import is_bounded
+from knowledge.questions.tokens import Clause, Token, use
+
+_OF_A_CHANGE = ("changed", "evolve", "new", "still", "enter", "leave")
+_OF_AN_OCCASION = ("after", "order", "eve", "breakdown")
+_OCCASION = re.compile(
+    r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio"
+    r"|[àa]s v[ée]speras"
+    r"|amid|during|(?:right |just )?after|at the height|in the (?:middle|midst)|on the eve)\b"
+)
+
+
+def without_idioms(attempt: Attempt) -> Attempt:
+    """Of one named meeting, neither "pra quanto jogaram" nor "no auge da crise" changes a fact.
+
+    A word that could qualify the fact, being tied to it or to a preposition, is never set aside.
+    """
+    clause, asides = attempt.clause, []
+    for start, end in clause.runs(attempt.leftovers):
+        run = [token for token in attempt.leftovers if start <= token.start < end]
+        lead = clause.before(run[0], "order", "eve")
+        words = clause.message[lead.end or clause.start : end].strip(" ,")
+        is_occasion = _OCCASION.match(words) and all(
+            t.is_a(*STRANGE, *_OF_AN_OCCASION) for t in run
+        )
+        is_asked = clause.has("how_much", "what", "where", "who") or clause.had("or")
+        if is_occasion or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
+            use(*run)
+            asides += [words] * bool(is_occasion)
+    return replace(attempt, asides=tuple(asides))
+
+
+def _is_a_loose_verb(clause: Clause, token: Token) -> bool:
+    is_describing = token.tied("que") or (
+        token.text.endswith("ed")
+        and clause.after(token).is_a("field")
+        and clause.after(token).follows()
+    )
+    return token.is_a("unknown") and is_past_tense(token.value) and not is_describing
+
+
+def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
+    """Whether the words left over are a subject that the documents may speak of."""
+    query, leftovers = attempt.query, attempt.leftovers
+    if query and query.table == "mentions":
+        is_a_topic = bool(leftovers) and all(token.is_a(*PROSE) for token in leftovers)
+        return is_a_topic or not (
+            clause.has("quote", "word") or attempt.clause.has("compare", "number", "not")
+        )
+    is_prose = any(token.is_a(*PROSE, "say", "texts") for token in leftovers) or bool(
+        clause.documents
+    )
+    has_subject = any(token.is_a("subject") for token in leftovers)
+    is_unknown = has_subject or any(token.is_a("unknown") for token in leftovers)
+    is_prose |= is_unknown and any(token.is_a(*_OF_A_CHANGE) for token in leftovers)
+    if clause.has("member") or not leftovers:
+        return clause.has("member") and clause.has("say") and not clause.has(*COMPUTING)
+    if _is_of_one_meeting(attempt, clause):
+        is_figure = clause.has(*TABULATED, "who", "office") or (
+            clause.has("how_much", "what") and clause.has("decision")
+        )
+        is_survey = query is not None and (
+            query.table == "focus" or "expected" in query.named_fields
+        )
+        is_assumed = all(
+            token.is_a("field:rate", "series") for token in leftovers
+        )  # a projection's path
+        is_said = all(token.is_a(*_OF_A_CHANGE) for token in leftovers)
+        return (
+            is_prose
+            or is_said
+            or ((has_subject or is_assumed) and not is_survey)
+            or (is_unknown and not is_figure)
+        )
+    if clause.has(*COMPUTING, "most") and not clause.has("evolve"):
+        is_wide = clause.has("time:year", "time:span", "since", "onwards", "governor")
+        is_of_tables = is_wide or clause.has(*DECISIONS, "field", "index", "focus")
+        return not is_of_tables or (is_prose and not is_wide and not clause.has("count"))
+    if isinstance(base, Query) or (query and query.table == "focus"):
+        return is_prose or (has_subject and isinstance(base, Query) and not attempt.is_history)
+    is_of_decisions = clause.has(*DECISIONS)
+    return (
+        is_prose
+        or not (is_of_decisions or clause.has("field", "index"))
+        or (has_subject and not is_of_decisions)
+    )
+
+
+def _is_of_one_meeting(attempt: Attempt, clause: Clause) -> bool:
+    query, times = attempt.query, clause.all("time")
+    if query and len(query.scope.meetings) == 1:
+        return not attempt.is_history or attempt.basis == "named"
+    return len(times) == 1 and times[0].is_a("time:month") and not is_bounded(clause, times[0])
+
+
+def declined_for(attempt: Attempt) -> Declined:
+    clause = attempt.clause
+    spans = [(start, end) for start, end in clause.runs(attempt.leftovers) if start < end]
+    scope = attempt.query.scope if attempt.query else Scope()
+    if not spans:
+        return Declined("unread", scope, (clause.text,))
+    # Each is cut from the end of the token before it, so that no "em" is left hanging.
+    ends = [token.end for token in clause.tokens]
+    cuts = [
+        (max((end for end in ends if end <= start), default=start), stop) for start, stop in spans
+    ]
+    nearest = re.sub(r"\s+(?=[?,.])", "", clause.without(cuts))
+    return Declined(
+        "unread", scope, tuple(clause.message[start:end] for start, end in spans), nearest
+    )

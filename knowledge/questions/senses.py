@@ -1,0 +1,85 @@
+"""Words that have two senses, told apart by their company."""
+
+from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, STRANGE
+from knowledge.questions.lexicon import is_past_tense
+from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
+
+_OWNABLE = (
+    *(*MOVES, "decision", "vote", "cycle", "phase", "surprise"),
+    *("field:tally", "field:bias", "order:highest"),
+)
+_PRICES = ("index", "field:projection", "indicator", "field:fx", "field:outturn")
+
+
+def read_senses(clause: Clause) -> None:
+    for token in clause:
+        if _is_anothers(clause, token):
+            token.kind, token.value = "subject", token.text
+        elif _only_relates(clause, token):
+            clause.tokens.remove(token)
+    for token in clause:
+        if token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
+            token.kind, token.value = "order", "largest"
+            clause.take("ordinal:-1", "time:relative")
+            clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
+        elif sense := _of_a_move(clause, token) or _of_a_change(clause, token):
+            token.kind, _, token.value = sense.partition(":")
+            use_if(clause.before(token, "copom") if sense == "reach" else NOTHING, "still")
+
+
+def _is_anothers(clause: Clause, token: Token) -> bool:
+    """Whether it reads "a alta da carne" or "a taxa de participação", and is not the Copom's."""
+    before, owner = clause.before(token), clause.after(token)
+    match token.text.lower():
+        case "rate":
+            return before.is_a(*STRANGE) and token.follows()
+        case "taxa":
+            return owner.is_a(*STRANGE) and owner.tied("de")
+    is_thing = owner.is_a("subject", "market") or (
+        owner.is_a("unknown") and not is_past_tense(owner.value)
+    )
+    is_thing |= owner.is_a("index", "reading") and owner.tied("de")
+    is_tied = owner.follows("de") and (owner.tied("de") or not token.plural)
+    return token.is_a(*_OWNABLE) and is_tied and is_thing
+
+
+def _only_relates(clause: Clause, token: Token) -> bool:
+    """The "o que" of "superou o que o Focus esperava" asks nothing."""
+    is_compared = clause.before(token).is_a(*COMPARING, *AGAINST_FOCUS, "apart", "changed")
+    is_expected = clause.after(token).is_a("focus", "expect", "copom")
+    return token.is_a("what:thing") and is_compared and is_expected
+
+
+def _of_a_move(clause: Clause, token: Token) -> str:
+    """Its other sense, if it has that here."""
+    before, after = clause.before(token, "copom"), clause.after(token)
+    if token.is_a("then") and token.plural and after.is_a("time", "number"):
+        return "streak"  # "cortes seguidos de 2010 para cá"
+    if token.is_a("direction:cut") and after.is_a("word", "quote") and not after.links:
+        return "leave"  # "quando caiu a palavra…"
+    if token.is_a("attend") and clause.has("word", "quote") and not clause.has("member"):
+        return "say"  # "a palavra estava presente"
+    is_adjective = token.text.endswith("ing") and after.is_a(*MOVES) and after.follows()
+    if token.is_a("begin", "end") and is_adjective:
+        return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"
+    if token.is_a("leave") and after.is_a("field:rate"):
+        return "reach"  # "left the Selic above 13%"
+    is_at_a_meeting = after.is_a("time") and after.tied("em") and not clause.documents
+    if token.is_a("leave") and before.is_a("what") and is_at_a_meeting:
+        return "decision"  # "o que saiu no Copom de maio?"
+    return ""
+
+
+def _of_a_change(clause: Clause, token: Token) -> str:
+    """Beside the Selic or Focus, a word for a change in the texts is about the decisions."""
+    before, after = clause.before(token, "copom"), clause.after(token, "between", "decision")
+    is_of_rate = before.is_a("field:rate") or after.is_a("number", "points")
+    if token.is_a("changed") and is_of_rate and clause.has("count", "times"):
+        return "move"
+    if clause.has(*_PRICES):
+        is_compared = token.is_a("changed:text") and after.is_a("focus") and after.tied("com", "a")
+        return "versus" if is_compared else ""
+    is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
+    is_of_decisions = clause.has("decision", "field:rate", *MOVES, "count") and not clause.documents
+    differs = token.is_a("changed:text", "changed:noun", "apart", "field:error", "field:gap")
+    return "surprise" if differs and is_off and is_of_decisions else ""

@@ -55,7 +55,7 @@ def _of_a_move(clause: Clause, token: Token) -> str:
     before, after = clause.before(token, "copom"), clause.after(token)
     if token.is_a("then") and token.plural and after.is_a("time", "number"):
         return "streak"  # "cortes seguidos de 2010 para cá"
-    if token.is_a("direction:cut") and after.is_a("word", "quote") and not after.links:
+    if token.is_a("direction:cut") and after.is_a("word", "quote") and after.follows("a"):
         return "leave"  # "quando caiu a palavra…"
     if token.is_a("attend") and clause.has("word", "quote") and not clause.has("member"):
         return "say"  # "a palavra estava presente"

@@ -14,6 +14,8 @@ def test_a_new_meeting_and_a_new_survey_are_taken_and_answered_about(serving, bc
         bcb.publish("comunicado", 6)
         (digest,) = wait_until(lambda: product.digests(PRIVATE), 60)
         assert NEW_RATE in shown_text(digest)
+        # The fake shows the post before the bot has its id; the thread's first part comes after.
+        wait_until(lambda: any(p.get("thread_ts") == digest["ts"] for p in product.slack.posts))
         follow_up = product.mention("Qual foi a decisão?", channel=PRIVATE, thread_ts=digest["ts"])
         assert NEW_RATE in follow_up
         assert "já saiu" not in follow_up

@@ -16,6 +16,7 @@ from jobs.schedule import Schedule
 from knowledge.errors import CopomError
 from knowledge.index.archive import DamagedError
 from knowledge.sources.folder import FolderSource
+from knowledge.sources.snapshot import DOCUMENTS
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import CHANNEL, FakeSlack
@@ -72,6 +73,8 @@ class Replay:
 @pytest.fixture
 def replay(real_folder, tmp_path, quick_encoders, monkeypatch):
     monkeypatch.setattr("bot.wiring.Encoders", lambda *_: quick_encoders)
+    for kind, declared in DOCUMENTS.items():  # or each sweep asks for all the earlier ones
+        monkeypatch.setitem(DOCUMENTS, kind, declared._replace(first_meeting=277))
     trimmed = Folder(real_folder, tmp_path / "bcb")
     trimmed.publish("selic.csv", "calendar.csv", "focus/selic.csv", "focus/anuais.csv")
     trimmed.publish(*(f"{p}/{m}.json" for p in ("atas", "comunicados") for m in range(277, 281)))

@@ -90,6 +90,7 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         )
     if clause.has(*COMPUTING, "most") and not clause.has("evolve"):
         is_wide = clause.has("time:year", "time:span", "since", "onwards", "governor")
+        is_wide |= any(token.value.described for token in clause.all("time"))
         is_of_tables = is_wide or clause.has(*DECISIONS, "field", "index", "focus")
         return not is_of_tables or (is_prose and not is_wide and not clause.has("count"))
     if isinstance(base, Query) or (query and query.table == "focus"):

@@ -121,8 +121,9 @@ def _weight(clause: Clause, token: Token, searching: bool) -> int:
 
 
 def _is_signalled_for(clause: Clause, token: Token) -> bool:
-    """Whether it reads "o guidance de março para maio", which is all in March's documents."""
+    """Whether it reads "o guidance de março para maio" or "sinalizou corte em maio"."""
     is_second = token.tied("para") and clause.before(token).is_a("time")
+    is_second |= token.value.bare and token.tied("em") and clause.before(token).is_a("direction")
     return (
         is_second
         and clause.has("guidance")

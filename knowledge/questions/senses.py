@@ -53,7 +53,11 @@ def _only_relates(clause: Clause, token: Token) -> bool:
 def _of_a_move(clause: Clause, token: Token) -> str:
     """Its other sense, if it has that here."""
     before, after = clause.before(token, "copom"), clause.after(token)
-    if token.is_a("then") and token.plural and after.is_a("time", "number"):
+    if (
+        token.is_a("then")
+        and token.plural
+        and (before.is_a("meeting") or after.is_a("time", "number"))
+    ):
         return "streak"  # "cortes seguidos de 2010 para cá"
     if token.is_a("direction:cut") and after.is_a("word", "quote") and after.follows("a"):
         return "leave"  # "quando caiu a palavra…"

@@ -55,7 +55,8 @@ def read_text(
     is_unplaced = (not named and not searching and _is_described(clause)) or _is_of_an_occasion(
         clause, times, context
     )
-    if kind == "search" and is_unplaced:
+    is_of_every_cycle = not named and clause.has("before", "after") and clause.has("cycle")
+    if is_of_every_cycle or (kind == "search" and is_unplaced):
         return Part(text, Declined("unplaced"))
     basis: Basis = "named"
     if scope.is_open:
@@ -167,6 +168,7 @@ def _evolves(
     is_path |= len(named) > _MEETINGS_A_YEAR and (clause.has("how") or not is_plain)
     came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
     is_revised = clause.has("when") and clause.has("field:revision", "changed", "direction")
+    came_or_went |= clause.has("since_when") and clause.has("same")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
     return (is_wide and (comparing or is_path)) or came_or_went
 

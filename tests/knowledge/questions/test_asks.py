@@ -64,6 +64,8 @@ HISTORIES = cases("""
     tamanho médio das altas em 2025 => mean size direction=hike @268-275
     soma das altas de 2025 => sum net direction=hike @268-275
     total de altas em 2025 => count direction=hike @268-275
+    quanto a Selic subiu em 2025? => sum net direction=hike @268-275
+    maior período de Selic parada => streak highest direction=hold
     quantos bps subiram em 2025? => sum net direction=hike @268-275
     em que ano a Selic mais subiu? => sum largest net by:year direction=hike
     surpresas contra o Focus desde 2025 => surprise!=0 @268-280
@@ -108,6 +110,7 @@ TEXTS = cases("""
     como evoluiu o fiscal desde 2025? => timeline @268-280
     did they consider hiking by more than 100bp in March 2025? => search @269
     o petróleo nas atas de 2024 a 2025 => timeline @260-275
+    o comunicado deixou a porta aberta pra corte em setembro? => search @280
     resume a ata 279 => digest @279
     cola o § 15 da ata => excerpt @280
     preview da 281 => preview @281

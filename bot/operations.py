@@ -84,7 +84,13 @@ class Operations:
         with wiring.examiners(settings, samples) as (writer, judge):
             spent = writer.spent_today if writer else None
             report = evaluate(
-                generation, cases, writer=writer, spent=spent, judge=judge, progress=self.progress
+                generation,
+                cases,
+                writer=writer,
+                spent=spent,
+                judge=judge,
+                retrieval=not set_file,
+                progress=self.progress,
             )
             text, data = report.render(), report.to_json()
             if writer and not (generation.corpus.invented or set_file):

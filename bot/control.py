@@ -65,7 +65,7 @@ def running_serve(data_dir: Path) -> Operate | None:
     def operate(request: ControlRequest, progress: Progress) -> Output:
         body = request.model_dump(mode="json")
         with suppress(httpx2.TransportError), closing(send("POST", body)) as response:
-            for event in map(Event.model_validate_json, response.iter_lines()):
+            for event in map(Event.model_validate_json, response.iter_lines(max_line_length=None)):
                 if event.progress:
                     progress(*event.progress)
                 elif event.output:

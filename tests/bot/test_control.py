@@ -29,6 +29,13 @@ def test_progress_output_and_errors_cross_a_socket_with_a_long_path(tmp_path):
     assert running_serve(folder) is None
 
 
+def test_an_output_of_megabytes_crosses_whole(tmp_path):
+    text = "gap " * 1_000_000
+    with listening(tmp_path, operate):
+        echo = ControlRequest(operation="echo", arguments={"text": text})
+        assert running_serve(tmp_path)(echo, lambda *_: None).text == text
+
+
 def test_the_socket_of_a_killed_serve_is_no_running_serve(tmp_path):
     (tmp_path / "control").mkdir()
     with chdir(tmp_path / "control"):

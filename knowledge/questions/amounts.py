@@ -37,9 +37,10 @@ def _is_a_count(draft: Draft, number: Token) -> bool:
     if number.value == "2" and number.text.isalpha() and noun.plural and noun.is_a("field"):
         number.used = True  # "as duas taxas"
         return True
-    if number.is_a("points") or not (noun.is_a(*_COUNTED) and noun.follows()):
+    is_dated = noun.is_a("time") and noun.value.marked and noun.plural
+    if number.is_a("points") or not ((is_dated or noun.is_a(*_COUNTED)) and noun.follows()):
         return False
-    if noun.is_a("meeting", "decision"):
+    if is_dated or noun.is_a("meeting", "decision"):
         number.used = number_of(number) == len(meetings_in(draft.scope, draft.context.corpus))
     number.used |= noun.is_a("members") and draft.is_one_meeting  # the reply names each
     return bool(number_of(number) % _SMALLEST_STEP_BP)

@@ -116,6 +116,8 @@ def _with_focus(clause: Clause, context: Context) -> TableName:
     is_of_moves = has(*AGAINST_FOCUS, "decision") or any(t.plural for t in clause.all(*MOVES))
     if not of_prices and (is_of_moves or (has(*MOVES) and not periods)) and not has(*_OF_SURVEYS):
         return "meetings"
+    if not (of_prices or periods) and clause.only("copom", "versus", "focus", "time"):
+        return "meetings"  # "Copom x Focus em junho" is the Selic first, and then the projections
     is_ours = has("copom", "field:gap", "minus", "field:projection", "field:error", "wrong_way")
     is_compared = has(
         "versus", "minus", "between", *COMPARING, "field:gap", "field:error", "wrong_way"

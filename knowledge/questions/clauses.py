@@ -15,7 +15,7 @@ from knowledge.questions.kinds import (
     STRANGE,
     TOPICS,
 )
-from knowledge.questions.tokens import Clause, Token
+from knowledge.questions.tokens import NOTHING, Clause, Token
 
 _OPENERS = (*ASKING, "why", "whether")
 _MEASURES = (*_OPENERS, *RANKING, "total", "mean", "ordinal", "streak")
@@ -78,7 +78,7 @@ def _sentences(message: str, tokens: Sequence[Token]) -> Iterator[Clause]:
 def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     """With a question mark, a question word, or in a trader's list: "altas em 2021 + o total"."""
     edges = sentence.message[max(sentence.start - 1, 0)] + sentence.message[sentence.end - 1]
-    if sentence.is_question or (set(edges) & set("+;") and sentence.has(*TOPICS)):
+    if sentence.is_question or (set(edges) & set("+;/") and sentence.has(*TOPICS)):
         return True
     if is_followed and sentence.has(*STRANGE, "personal", "request"):
         return False
@@ -103,8 +103,10 @@ def _is_remark(sentence: Clause, *, leads: bool) -> bool:
     """A statement about the asker, or a full sentence of background that restricts nothing."""
     if _restricts(sentence):
         return False
-    is_denied = any(not sentence.after(t).is_a("personal") for t in sentence.all("not"))
-    if not leads and (is_denied or sentence.has(*COMPARING, "or_so", *DECISIONS)):
+    denied = (sentence.after(token, "personal") for token in sentence.all("not"))
+    is_denied = any(token is not NOTHING and not token.tied(",") for token in denied)
+    conditions = [t for t in sentence.all(*COMPARING, "or_so", *DECISIONS) if not t.is_a("attend")]
+    if not leads and (is_denied or conditions):
         return False
     is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and sentence.has(*STRANGE)
     is_full &= not _PREPOSITION.match(sentence.text)
@@ -231,6 +233,7 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
     )
     if not token.tied("e") or is_in_range or so_far[-1].is_a("order", "ordinal"):
         return False
+    has_asked |= token.is_a("ordinal") and so_far[0].is_a("field")  # "tamanho de X e último Y"
     return (has_asked and token.is_a(*_MEASURES)) or _is_other_figure(so_far, token)
 
 

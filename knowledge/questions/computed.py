@@ -70,7 +70,7 @@ def read_query(
 
 def finished(draft: Draft, basis: Basis) -> Attempt:
     try:
-        query = None if draft.is_unclear else draft.query()
+        query = None if draft.is_unclear or draft.contradicts_itself else draft.query()
     except ValidationError:
         query = None
     from_latest = draft.from_latest or basis in ("latest", "all")

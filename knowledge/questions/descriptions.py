@@ -22,7 +22,7 @@ from knowledge.questions.kinds import (
 from knowledge.questions.moments import DAY, Context, Moment, UnreadError
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import is_bounded
-from knowledge.questions.tokens import NOTHING, Clause, Token, use
+from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
 _EVENTS = (*MOVES, "unanimous", "surprise", "extraordinary")
 _QUALIFIERS = ("number", "unit", "points", *COMPARING, "or_so", "governor", "lean")
@@ -66,7 +66,7 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
     last = after if is_term and not after.tied(",") else token
     if first is last:
         is_voting = clause.has(*VOTING, "enter", "leave", "who") or (
-            clause.has("unanimous:false") and not token.tied("com")
+            clause.has("unanimous:false") and not token.tied("com", "em")
         )
         is_acting = clause.has(
             *MOVES,
@@ -171,7 +171,9 @@ def _read_latest_cycle(clause: Clause, token: Token, context: Context) -> None:
 
 
 def _name_cycle(clause: Clause, first: Token, last: Token, cycle: Moment) -> None:
+    is_over = clause.before(first).is_a("after")  # "after the 2016 cycle ended"
     after = clause.after(clause.merge(first, last, "time", cycle))
+    use_if(after if is_over else NOTHING, "end")
     if after.is_a("edge:start", "edge:end") and not clause.after(after).follows("de"):
         after.kind = "end" if after.value == "end" else "begin"  # "when did it end?"
     if after.is_a("ordinal:-1") and clause.after(after) is NOTHING:  # "how long did it last?"
@@ -266,7 +268,7 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
     if token.is_a(*BOUNDS):
         return clause.after(token).is_a("time")
     if token.is_a("versus", "focus"):
-        return last.is_a("surprise", "versus")
+        return last.is_a("surprise", "versus", "focus")
     if token.is_a("field:rate"):
         return last.is_a(*MOVES, "order", "ordinal")
     return token.is_a(*_EVENTS, *NOUNS, *_QUALIFIERS) and token.adjacent

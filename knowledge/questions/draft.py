@@ -48,6 +48,12 @@ class Draft:
         return [c for c in self.where if not declared()[c.field].key and c.field not in placing]
 
     @property
+    def contradicts_itself(self) -> bool:
+        """As "de 4 para 4,5" does if read as two levels, so that "none" would mislead."""
+        equal = [c.field for c in self.where if c.op == "=" and declared()[c.field].is_quantity]
+        return len(equal) > len(set(equal))
+
+    @property
     def main_field(self) -> str:
         return _MAIN_FIELDS.get(self.table, "rate")
 

@@ -314,7 +314,8 @@ def _is_asked_for(clause: Clause, noun: Token) -> bool:
 
 def _read_yes_or_no(draft: Draft) -> None:
     clause, tests = draft.clause, draft.tests
-    opening = next((t for t in clause.tokens if not t.is_a("time", "copom", "since")), NOTHING)
+    leading = ("time", "copom", "since", "request")
+    opening = next((t for t in clause.tokens if not t.is_a(*leading)), NOTHING)
     is_marked = clause.has("ever", "always", "whether", "or_not")
     # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
     asking = [
@@ -323,7 +324,7 @@ def _read_yes_or_no(draft: Draft) -> None:
         if t.is_a(*ASKING, "series") and not (t.is_a("when") and is_marked and t is not opening)
     ]
     is_open = bool(asking) or (opening.tied("que") and opening.is_a("meeting", "field", "index"))
-    is_listed = opening.plural and opening.adjacent and not is_marked
+    is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
     if (
         is_open
         or is_listed

@@ -156,7 +156,7 @@ def _may_be_a_figure(clause: Clause) -> bool:
         and not has("field", "decision", "index", "focus", "at_horizon")
     ):
         return False
-    if has("field:neutral_rate") and has("evolve", "changed", "over", "when", "series"):
+    if has("field:neutral_rate") and has("evolve", "changed", "over", "when", "series", *MOVES):
         return False  # its turning points say more than its series
     if (
         has("changed:text", "changed:noun")

@@ -8,7 +8,7 @@ from knowledge.queries.model import Condition, Scope
 from knowledge.questions.asks import Declined
 from knowledge.questions.kinds import BOUNDS, STRANGE
 from knowledge.questions.moments import DAY, Context, Moment, UnreadError, months
-from knowledge.questions.tokens import Clause, Token, use, use_if
+from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
 _POINTS = ("meetings", "day", "month", "now", "relative")
 _EDGE_MONTHS = {"start": (3, 3), "middle": (7, 2), "end": (12, 1)}  # the last, and how many
@@ -169,6 +169,7 @@ class _ScopeReader:
         lead = clause.before(run[0], "that")
         bound = lead.kind if lead.is_a(*BOUNDS) else ""
         use(*clause.through(lead if bound else run[0], run[-1]))
+        use_if(lead if self.spans and self.across else NOTHING, "or")  # "em 2019 ou 2020"
         is_open = use_if(clause.after(run[-1]), "onwards") or bound == "since"
         is_open |= run[0].tied("from") and run[0].is_a("time:year") and not run[0].value.marked
         if bound == "except" or (self.exclusions and run[0].tied("e", ",") and not bound):

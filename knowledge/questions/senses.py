@@ -85,5 +85,6 @@ def _of_a_change(clause: Clause, token: Token) -> str:
         return "versus" if is_compared else ""
     is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
     is_of_decisions = clause.has("decision", "field:rate", *MOVES, "count") and not clause.documents
+    is_off &= not clause.has("how_much") or after.tied("de", "from")
     differs = token.is_a("changed:text", "changed:noun", "apart", "field:error", "field:gap")
     return "surprise" if differs and is_off and is_of_decisions else ""

@@ -92,7 +92,13 @@ def _meetings(draft: Draft) -> None:
         draft.ask("president")
     if clause.has("ever") or draft.is_one_meeting:
         clause.take("members")
-    use(*(t for t in clause.all("field:outturn") if clause.before(t).is_a(*MOVES, "decision")))
+    use(
+        *(
+            t
+            for t in clause.all("field:outturn")
+            if clause.before(t, "field:rate").is_a(*MOVES, "decision")
+        )
+    )
     use(*(t for t in clause.all("between") if clause.before(t).is_a(*AGAINST_FOCUS)))
     if clause.has("field:fx"):  # the scenario that assumes it is named in the reply
         clause.take("scenario", "field:projection")
@@ -140,6 +146,7 @@ def _votes(draft: Draft) -> None:
             draft.ask("member")
     is_of_one = bool(draft.context.followed) and clause.has("how")
     draft.is_history |= bool(draft.on("member", "allies")) and not is_of_one
+    use(*(token for token in clause.all("between") if clause.after(token).is_a("side")))
     clause.take("members", "attend", "who", "vote", *(["still"] if draft.is_one_meeting else []))
 
 
@@ -186,7 +193,7 @@ def _projections(draft: Draft) -> None:
     elif clause.has("field:target") and clause.take("distance", "minus", "versus"):
         clause.take("field:target")
         draft.ask("excess")
-    clause.take("expect", "end", "edge:end")
+    clause.take("expect", "end", "edge:end", *["quarter"] * clause.has("at_horizon"))
     if clause.has("field:error", "field:revision", "field:gap"):
         clause.take("distance", "field:projection", "field:outturn", "versus", "index:ipca")
 

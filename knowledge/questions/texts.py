@@ -111,7 +111,7 @@ def _is_sought(clause: Clause, noun: Token) -> bool:
         return False
     if before.is_a("what:which", "ever", "count", "ordinal", "list"):
         return noun.adjacent or before.is_a("what:which")
-    return (before.is_a("what") and not lead) or lead[-1:] in (["que"], ["em"], ["numa"])
+    return (before.is_a("what") and not lead) or lead[-1:] in (["que"], ["em"], ["numa"], ["tem"])
 
 
 def _is_comparing(clause: Clause, previous: Ask | None) -> bool:
@@ -167,7 +167,7 @@ def _evolves(
     )
     is_path |= len(named) > _MEETINGS_A_YEAR and (clause.has("how") or not is_plain)
     came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
-    is_revised = clause.has("when") and clause.has("field:revision", "changed", "direction")
+    is_revised = clause.has("field:revision", "changed", "direction")
     came_or_went |= clause.has("since_when") and clause.has("same")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
     return (is_wide and (comparing or is_path)) or came_or_went

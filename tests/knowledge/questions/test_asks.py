@@ -66,6 +66,8 @@ HISTORIES = cases("""
     total de altas em 2025 => count direction=hike @268-275
     quanto a Selic subiu em 2025? => sum net direction=hike @268-275
     maior período de Selic parada => streak highest direction=hold
+    teve alta em 2024 ou 2025? => exists direction=hike @260-275
+    poderia apresentar os cortes de 2024? => direction=cut @260-267
     quantos bps subiram em 2025? => sum net direction=hike @268-275
     em que ano a Selic mais subiu? => sum largest net by:year direction=hike
     surpresas contra o Focus desde 2025 => surprise!=0 @268-280
@@ -111,6 +113,8 @@ TEXTS = cases("""
     did they consider hiking by more than 100bp in March 2025? => search @269
     o petróleo nas atas de 2024 a 2025 => timeline @260-275
     o comunicado deixou a porta aberta pra corte em setembro? => search @280
+    diff do guidance 272 -> 273 => redline @272,273
+    quantos cortes em 2024 / dolar de partida da 278 => count direction=cut @260-267 + fx @278
     resume a ata 279 => digest @279
     cola o § 15 da ata => excerpt @280
     preview da 281 => preview @281
@@ -199,7 +203,14 @@ UNAPPLIABLE = [
     *("excluding recessions", "que agradaram o governo", "com o Fed subindo", "exceto as tardias"),
 ]
 COMPUTED = [case.values[0][0] for case in HISTORIES + LOOK_UPS]
-FORMS = ["{q} {c}?", "{q}, {c}?", "{c}, {q}?", "{q}? Considere só {c}.", "Só {c}. {q}?"]
+FORMS = [
+    "{q} {c}?",
+    "{q}, {c}?",
+    "{c}, {q}?",
+    "{q}? Considere só {c}.",
+    "Só {c}. {q}?",
+    "{q}? Não quero {c}.",
+]
 
 
 @given(st.sampled_from(COMPUTED), st.sampled_from(UNAPPLIABLE), st.sampled_from(FORMS))

@@ -29,7 +29,8 @@ _FAMILIES = (
 # Small words that have no token of their own.
 _ONLY = re.compile(r"(?i)\b(?:s[óo]|somente|apenas|exclusivamente|only|just|assum\w+|sup[oô]\w+)\b")
 _PURPOSE = re.compile(
-    r"(?i)\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+|uma? d[úu]vida)\b"
+    r"(?i)\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+"
+    r"|uma? (?:d[úu]vida|curiosidade|pergunta))\b"
 )
 _PREPOSITION = re.compile(
     r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
@@ -56,9 +57,9 @@ def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
             else:
                 questions[-1] = _joined(questions[-1], sentence)
             continue
-        whole = _joined(waiting, _without_remarks(sentence, remarks))
+        whole = _joined(waiting, _without_remarks(_without_preface(sentence, remarks), remarks))
         if remarks and _leans_on(whole, remarks[-1]):
-            whole = _joined(remarks.pop(), whole)
+            whole = _joined(_without_remarks(remarks.pop(), remarks), whole)
         first, *others = _questions(whole)
         questions += [replace(first, remarks=remarks), *others]
         waiting, remarks = None, []
@@ -82,6 +83,8 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
         return True
     if is_followed and sentence.has(*STRANGE, "personal", "request"):
         return False
+    if sentence.tokens[0].is_a("what", "who", "count") and not _restricts(sentence):
+        return True
     if sentence.start and not sentence.has(*TOPICS, *PROSE, "quote", "say", "document"):
         return False  # "Quero saber quando entrou no radar."
     if _restricts(sentence) and not sentence.has("count", "list", "request", "what"):
@@ -115,13 +118,32 @@ def _is_remark(sentence: Clause, *, leads: bool) -> bool:
 
 def _leans_on(question: Clause, remark: Clause) -> bool:
     """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
-    if remark.has("quote") and question.has("word"):
+    if remark.has("quote") and question.has("word", "say"):
         return False
     if not question.has(*TOPICS, *STRANGE, *PROSE, "quote", "new", "still"):
         return True
     lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "nothing")
     pointed_at = (question.after(token) for token in question.all("that"))
     return any(not noun.is_a(*lendable) and noun.follows() for noun in pointed_at)
+
+
+def _without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
+    """Take out "Estou curioso sobre a crise:", if what follows needs nothing from it."""
+    tokens, message = sentence.tokens, sentence.message
+    colons = [
+        n for n in range(1, len(tokens)) if ":" in message[tokens[n - 1].end : tokens[n].start]
+    ]
+    if not colons:
+        return sentence
+    head, tail = _cut(sentence, colons[:1])
+    is_chat = head.has("personal", "request") or _PURPOSE.match(head.text)
+    is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
+    may_narrow = is_named or head.has(*DECISIONS, "number", "month")
+    stands_alone = tail.has(*TOPICS, "quote") and (tail.has("number", "quote") or not may_narrow)
+    if not (is_chat and stands_alone) or _restricts(head) or head.has("quote", "count", "what"):
+        return sentence
+    remarks.append(head)
+    return replace(tail, continues=False)
 
 
 def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:

@@ -159,6 +159,10 @@ def _read_latest_cycle(clause: Clause, token: Token, context: Context) -> None:
     before, after = clause.before(token), clause.after(token)
     first = before if before.is_a(*tags) and token.follows() else token
     last = after if after.is_a(*tags) and after.follows() and first is token else token
+    is_told = any(r.had("cycle", "phase", "time:cycle") for r in clause.remarks[-1:])
+    if first.is_a("that") and is_told:
+        use(token)  # the remark before it will lend the cycle
+        return
     is_implied = token.tied("em", "de") and clause.has("how_much", "count", "ordinal", "total")
     is_implied &= not clause.has(
         "time", "mean", "group", "order", "since", "always", *STRANGE, *PROSE
@@ -258,7 +262,12 @@ def _start_of_description(clause: Clause, anchor: Token) -> Token:
 def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
     """Whether the next token still belongs to a description."""
     is_closing = token.tied("e") and token.is_a("time") and clause.before(last).is_a("between")
-    if token is NOTHING or token.used or token.tied(",") or (token.tied("e") and not is_closing):
+    if (
+        token is NOTHING
+        or token.used
+        or token.tied(",", "from")
+        or (token.tied("e") and not is_closing)
+    ):
         return False
     if token.is_a("time"):
         is_next = token.is_a("time:cycle") or not last.is_a("time") or token.tied("a", "-", "e")

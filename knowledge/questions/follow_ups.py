@@ -17,6 +17,7 @@ from knowledge.questions.kinds import (
     PROSE,
     STRANGE,
     TOPICS,
+    VOTING,
 )
 from knowledge.questions.moments import Context
 from knowledge.questions.names import has_presided
@@ -142,7 +143,10 @@ def leans(clause: Clause, setting: Setting) -> bool:
     if clause.has("that") and clause.has(*ACROSS):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
-    if is_whole and clause.has("ever:some", "how_much"):
+    is_whole &= clause.has("ever:some", "how_much")
+    if is_whole or (
+        clause.has("member") and clause.has("ever:once") and clause.has(*VOTING, "unanimous")
+    ):
         return False
     if clause.has("what", "when", "who", *ASKING[6:], *_MEASURES, "ordinal"):
         return not clause.has(*_WHOLE) or (

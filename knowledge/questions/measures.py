@@ -68,7 +68,11 @@ def _read_grouping(draft: Draft) -> None:
         token.used = clause.before(token).is_a("what", "when") or token.tied("que")
         if token.used and clause.has("most", "order") and draft.table in ("meetings", "votes"):
             draft.group_by = "year"
-        is_the_one_named = token.tied("em", "de") and draft.is_range and not token.plural
+        is_the_one_named = (
+            token.tied("em", "de")
+            and draft.is_range
+            and (not token.plural or clause.after(token).is_a("time"))
+        )
         token.used |= draft.group_by == "year" or draft.table == "series" or is_the_one_named
     if clause.has("most") and clause.has("who", "what") and clause.take("office"):
         draft.group_by = "president"
@@ -110,6 +114,9 @@ def _read_run(draft: Draft) -> None:
         draft.measure = "streak"
     else:
         return
+    if draft.is_one_meeting and draft.measure == "duration":  # it counts from that meeting on
+        draft.scope = Scope(since=draft.context.day_of(draft.scope.meetings[0]))
+        clause.tokens.append(Token("streak", "first", "", clause.end, clause.end))
     is_first = clause.has("streak:first") and draft.scope.since is not None
     clause.take("duration", "since_when", "streak", "count", "how_much")
     ranks = clause.take(*RANKING)

@@ -137,7 +137,7 @@ def _joins(clause: Clause, first: Token, second: Token) -> bool:
     if between is not first:
         return between.is_a("until") and clause.before(between) is first
     if clause.before(first).is_a("between"):
-        return second.tied("e", "a")
+        return second.tied("e", "a", "from")
     # "A projeção da 279 para 2026" doesn't run from the one to the other.
     is_for = second.tied("para") and (second.value.form in _POINTS) != (first.value.form in _POINTS)
     return second.tied("a", "para", "-") and not is_for and not second.tied(",")

@@ -15,7 +15,7 @@ def read_senses(clause: Clause) -> None:
     for token in clause:
         if _is_anothers(clause, token):
             token.kind, token.value = "subject", token.text
-        elif _only_relates(clause, token):
+        elif _only_relates(clause, token) or _is_narrowed(clause, token):
             clause.tokens.remove(token)
     for token in clause:
         if token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
@@ -48,6 +48,17 @@ def _only_relates(clause: Clause, token: Token) -> bool:
     is_compared = clause.before(token).is_a(*COMPARING, *AGAINST_FOCUS, "apart", "changed")
     is_expected = clause.after(token).is_a("focus", "expect", "copom")
     return token.is_a("what:thing") and is_compared and is_expected
+
+
+def _is_narrowed(clause: Clause, token: Token) -> bool:
+    """The "inflação" of "a inflação dos administrados" is not a second index."""
+    indices = clause.all("index")
+    is_listed = clause.has("versus", "or") or any(t.tied("e", ",") for t in indices[1:])
+    return (
+        token.is_a("index:ipca")
+        and clause.has("index:free", "index:administered")
+        and not is_listed
+    )
 
 
 def _of_a_move(clause: Clause, token: Token) -> str:

@@ -68,6 +68,9 @@ HISTORIES = cases("""
     maior período de Selic parada => streak highest direction=hold
     teve alta em 2024 ou 2025? => exists direction=hike @260-275
     poderia apresentar os cortes de 2024? => direction=cut @260-267
+    Uma curiosidade de quem estuda crises: quantos cortes em 2024? => count direction=cut @260-267
+    inflação realizada dos administrados em 2025
+        => series outturn month=12 index=administered @2025-01-01..2025-12-31
     quantos bps subiram em 2025? => sum net direction=hike @268-275
     em que ano a Selic mais subiu? => sum largest net by:year direction=hike
     surpresas contra o Focus desde 2025 => surprise!=0 @268-280
@@ -185,6 +188,8 @@ def test_a_question_becomes_its_ask(messages, ask):
         quantas vezes o Sigma divergiu? => votes count member=Diretor Sigma side=minority
         o Sigma já foi voto vencido? => votes exists member=Diretor Sigma side=minority
         qual foi a última reunião do Sigma? => votes last member=Diretor Sigma
+        quantas altas? e o Sigma já divergiu?
+            => count direction=hike + votes exists member=Diretor Sigma side=minority
         quem mais divergiu? => votes count highest by:member side=minority
         quem votou com o Sigma? => votes count by:member side=minority allies=Diretor Sigma
         quantas vezes a Zeferina divergiu? => unread Zeferina
@@ -209,6 +214,7 @@ FORMS = [
     "{c}, {q}?",
     "{q}? Considere só {c}.",
     "Só {c}. {q}?",
+    "{c}: {q}?",
     "{q}? Não quero {c}.",
 ]
 

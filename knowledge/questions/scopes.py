@@ -210,7 +210,9 @@ class _ScopeReader:
             coming = [m for m in context.between(context.today, dt.date.max) if m > context.latest]
             around = (min(coming, default=context.latest + 1) - 1,)
         is_beside = use_if(clause.before(token), "versus", "since") or token.tied("com")
-        is_beside |= bool(named) and token.tied("e", "para")
+        is_beside |= bool(named) and (
+            token.tied("e", "para") or clause.before(token).is_a("changed")
+        )
         moved = {meeting + shift for meeting in around} | set(around if is_beside else ())
         placing.scope = Scope(meetings=self._meetings(context.of_meetings(*sorted(moved))))
 

@@ -166,7 +166,9 @@ def _evolves(
         or (clause.has("what") and clause.has("say"))
     )
     is_path |= len(named) > _MEETINGS_A_YEAR and (clause.has("how") or not is_plain)
-    came_or_went = searching and clause.has("enter", "leave") and not clause.has("say", "copom")
+    came_or_went = (
+        searching and clause.has("enter", "leave") and not clause.has("say", "copom", "ever")
+    )
     is_revised = clause.has("field:revision", "changed", "direction")
     came_or_went |= clause.has("since_when") and clause.has("same")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
@@ -262,7 +264,8 @@ def _claim_after_why(clause: Clause) -> list[Token]:
         *_CLAIMS
     ):
         stated.append(token)
-    is_debated = stated and stated[0].text.lower().endswith("r") and not clause.had("decision")
+    is_done = clause.had("decision") or (stated and stated[0].tied("a"))  # "o que o levou a subir"
+    is_debated = stated and stated[0].text.lower().endswith("r") and not is_done
     return [] if is_debated else stated
 
 

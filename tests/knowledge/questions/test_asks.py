@@ -39,6 +39,7 @@ LOOK_UPS = cases("""
     qual era a Selic em 15/07/2025? => days last rate @2025-07-15..2025-07-15
     quando é a próxima reunião? => date,ata_day @281
     o que saiu no Copom de maio de 2024? => rate,step @262
+    a 265 teve consenso? => every unanimous=True @265
     a 262 foi unânime ou dividida? => tally @262
     adm de 2026 na tabela de jun/25 => projections projection index=administered period=2026 @271
     sou novo na mesa, o juro ficou em quanto? => rate @280
@@ -118,6 +119,7 @@ TEXTS = cases("""
     o comunicado deixou a porta aberta pra corte em setembro? => search @280
     diff do guidance 272 -> 273 => redline @272,273
     quantos cortes em 2024 / dolar de partida da 278 => count direction=cut @260-267 + fx @278
+    o que a ata 270 trouxe de diferente da anterior? => redline @269,270
     resume a ata 279 => digest @279
     cola o § 15 da ata => excerpt @280
     preview da 281 => preview @281

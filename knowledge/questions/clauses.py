@@ -35,7 +35,9 @@ _PURPOSE = re.compile(
 _PREPOSITION = re.compile(
     r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
 )
-_AUXILIARY = re.compile(r"(?i)\b(?:and|e),? (?:was|were|did|is|has|have|does|foi|se|teve|houve)\b")
+_AUXILIARY = re.compile(
+    r"(?i)\b(?:and|e),? (?:also |também )?(?:was|were|did|is|has|have|does|foi|se|teve|houve)\b"
+)
 _SHORTEST_REMARK = 6  # words: a shorter statement may well be a condition
 
 
@@ -155,7 +157,9 @@ def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:
         is_idle = not piece.has(*TOPICS, *_OPENERS, "month", "number", "quote", "document")
         is_lead_in = not place and not piece.has("what", "count", "quote")
         is_purpose = (
-            is_lead_in and bool(_PURPOSE.match(piece.text)) and not piece.has("number", "month")
+            not (place or piece.has("what", "quote"))
+            and bool(_PURPOSE.match(piece.text))
+            and not piece.has("number", "month")
         )
         is_preface = (
             is_idle

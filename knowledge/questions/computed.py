@@ -1,6 +1,7 @@
 """A question that a table answers, read into a query with every word accounted for."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pydantic import ValidationError
 
@@ -13,7 +14,7 @@ from knowledge.questions.choice import has_meeting, periods_of, table_of
 from knowledge.questions.conditions import read_conditions
 from knowledge.questions.draft import Draft
 from knowledge.questions.edits import edit
-from knowledge.questions.kinds import ACROSS, AGAINST_FOCUS, FRAME, MOVES, VALUED, VOTING
+from knowledge.questions.kinds import ACROSS, AGAINST_FOCUS, DECISIONS, FRAME, MOVES, VALUED, VOTING
 from knowledge.questions.measures import read_measure
 from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.scopes import place
@@ -139,6 +140,16 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
     is_year_end = [token.value.edge for token in times] == ["end"] and not across
     draft.is_range &= not (is_year_end and draft.table == "meetings")
     draft.is_range |= len(times) > 1 and not draft.scope.meetings
+    draft.is_unclear |= _are_of_two_questions(clause, [t for t in times if t.is_a("time:year")])
+
+
+def _are_of_two_questions(clause: Clause, years: list[Token]) -> bool:
+    """As in "o maior corte de 2006 e se houve racha em 2021", which must not be added up."""
+    return any(
+        token.tied("e") and token.is_a(*DECISIONS, *FRAME)
+        for one, other in pairwise(years)
+        for token in clause.through(one, other)
+    )
 
 
 def _as_meeting(token: Token, kind: str) -> None:
@@ -251,5 +262,5 @@ def _read_the_rest(draft: Draft) -> None:
     if draft.table == "meetings" and (is_plain or not clause.documents):
         clause.take("leave")  # "o corte saiu em qual reunião?"
     if draft.on("rate") or "rate" in draft.fields:
-        clause.take("end")  # "terminou em 15%"
+        clause.take("end", *["edge:end"] * bool(draft.on("rate")))  # "terminou em 15%"
     clause.take("that", "personal")

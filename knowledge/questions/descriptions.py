@@ -221,7 +221,8 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     while _goes_on(clause, last, clause.after(last)):
         last = clause.after(last)
     inside, lead = clause.through(first, last), clause.before(first)
-    if not any(token.is_a(*_EVENTS, "governor", "time:cycle") for token in inside):
+    goes_further = clause.after(last).tied("que") and clause.after(last).is_a("decision", *_EVENTS)
+    if goes_further or not any(token.is_a(*_EVENTS, "governor", "time:cycle") for token in inside):
         return
     outside = [token for token in clause if token not in inside]
     is_bound = clause.before(first, "time").is_a(*BOUNDS, "versus") or lead.is_a("time:relative")

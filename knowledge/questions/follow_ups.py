@@ -148,6 +148,8 @@ def leans(clause: Clause, setting: Setting) -> bool:
         clause.has("member") and clause.has("ever:once") and clause.has(*VOTING, "unanimous")
     ):
         return False
+    if opens and previous.measure == "count" and clause.only("count", "direction", *FRAME):
+        return True  # "e quantos cortes?"
     if clause.has("what", "when", "who", *ASKING[6:], *_MEASURES, "ordinal"):
         return not clause.has(*_WHOLE) or (
             clause.has("begin", "end") and not clause.has(*DECISIONS)

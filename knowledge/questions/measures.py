@@ -65,7 +65,7 @@ def _read_grouping(draft: Draft) -> None:
             draft.group_by = token.value
         token.used = draft.group_by is not None or token.value == draft.table.removesuffix("s")
     for token in clause.all("length:365"):
-        token.used = clause.before(token).is_a("what", "when") or token.tied("que")
+        token.used = clause.before(token).is_a("what", "when", "nothing") or token.tied("que")
         if token.used and clause.has("most", "order") and draft.table in ("meetings", "votes"):
             draft.group_by = "year"
         is_the_one_named = (

@@ -88,6 +88,8 @@ def _asks_what(clause: Clause) -> bool:
     sought = ("document", "texts", "meeting", "copom", "length", "time", "date")
     for token in clause.all("what"):
         after = clause.after(token)
+        if token.tied("em") and clause.before(token, "since", "time").is_a("document"):
+            continue  # "the statements in which…"
         is_direct = token.is_a("what:which") or not clause.message[token.end : after.start].strip()
         if not (after.is_a("ordinal", "nothing") or (after.is_a(*sought) and is_direct)):
             return True
@@ -103,7 +105,7 @@ def _asks_ever(clause: Clause) -> bool:
 
 def _is_across(clause: Clause) -> bool:
     opening = clause.tokens[0]
-    is_which = opening.tied("que") and opening.is_a("meeting", "document")
+    is_which = opening.tied("que") and opening.is_a("meeting", "document", "copom")
     is_first_here = clause.has("ordinal:1") and clause.has("time:meetings", "time:month")
     asking = [t for t in clause.all(*_ACROSS) if not (is_first_here and t.is_a("ordinal"))]
     return is_which or bool(asking) or clause.has("series", "duration", "group")

@@ -137,7 +137,7 @@ def _joins(clause: Clause, first: Token, second: Token) -> bool:
     if between is not first:
         return between.is_a("until") and clause.before(between) is first
     if clause.before(first).is_a("between"):
-        return second.tied("e", "a", "from")
+        return second.tied("e", "a", "from", "de")
     # "A projeção da 279 para 2026" doesn't run from the one to the other.
     is_for = second.tied("para") and (second.value.form in _POINTS) != (first.value.form in _POINTS)
     return second.tied("a", "para", "-") and not is_for and not second.tied(",")
@@ -168,6 +168,7 @@ class _ScopeReader:
         clause, moment = self.clause, self._moment(run)
         lead = clause.before(run[0], "that")
         bound = lead.kind if lead.is_a(*BOUNDS) else ""
+        bound = "" if bound == "between" and len(run) == 1 else bound  # its other end wasn't read
         use(*clause.through(lead if bound else run[0], run[-1]))
         use_if(lead if self.spans and self.across else NOTHING, "or")  # "em 2019 ou 2020"
         is_open = use_if(clause.after(run[-1]), "onwards") or bound == "since"

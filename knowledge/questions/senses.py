@@ -76,6 +76,8 @@ def _of_a_move(clause: Clause, token: Token) -> str:
         return "say"  # "a palavra estava presente"
     if token.is_a("breach") and after.is_a("focus") and not clause.has(*_PRICES):
         return "bigger:>"  # "did the hike overshoot the consensus?"
+    if token.is_a("side:minority") and after.is_a("focus") and after.tied("de"):
+        return "surprise"  # "divergiu do Focus"
     is_adjective = token.text.endswith("ing") and after.is_a(*MOVES) and after.follows()
     if token.is_a("begin", "end") and is_adjective:
         return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"

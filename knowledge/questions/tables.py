@@ -265,7 +265,7 @@ def _settle_focus(draft: Draft, *, is_look_up: bool) -> None:
         day = context.day_of(scope.meetings[-1]) if scope.meetings else scope.until
         first = (day or context.corpus.focus.newest_day or context.today).year
         draft.require(NOTHING, "period", "=", tuple(map(str, range(first, first + _YEARS_AHEAD))))
-    draft.is_unclear = not draft.on("period")
+    draft.is_unclear |= not draft.on("period")
     if is_look_up and not scope.meetings:
         if scope.since and scope.since == scope.until:
             draft.scope = Scope(since=scope.since - MAX_AGE, until=scope.until)

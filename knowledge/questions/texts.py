@@ -71,7 +71,7 @@ def read_text(
     }
     asked = {"kind": kind, "scope": scope, "documents": documents}
     (ask,) = ASKS.validate_python([asked | details.get(kind, {"subject": subject})])
-    if isinstance(ask, Digest) and clause.has(*_COMPUTED):
+    if _answers_another_question(ask, clause, previous):
         return Part(text, Declined("unread", words=(text,)))
     is_of_text = (
         documents or clause.has("summary", "say") or not clause.has("what", "how", "how_much")
@@ -83,6 +83,16 @@ def read_text(
     )
     from_latest = placing.from_latest or basis in ("latest", "all")
     return Part(text, ask, basis, from_latest, looks_back=looks_back)
+
+
+def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) -> bool:
+    """A summary is no count, and a few passages are not all the uses of some words."""
+    if isinstance(ask, Digest):
+        return clause.has(*_COMPUTED) or (
+            isinstance(previous, Query) and not clause.has("summary", "say")
+        )
+    is_of_uses = clause.has("quote") and clause.has("list", "count", "whenever", "all")
+    return isinstance(ask, Search) and is_of_uses
 
 
 def is_searching(clause: Clause) -> bool:

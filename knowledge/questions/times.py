@@ -164,7 +164,8 @@ def _number(clause: Clause, token: Token, context: Context) -> Found:
 def _relative(clause: Clause, token: Token, context: Context) -> Found:
     """Such as "hoje", "a anterior", "duas reuniões antes" and "a reunião depois da 270"."""
     before, after = clause.before(token), clause.after(token)
-    if token.is_a("now") and before is NOTHING and after.follows("de") | (not after.adjacent):
+    opens = before is NOTHING and (after.follows("de") or not after.adjacent)
+    if token.is_a("now") and (opens or re.match(r"(?i)(?:s[óo]|only|just) ", clause.text)):
         token.kind = "follow"  # "agora só os cortes"
     elif token.is_a("now") and not (
         before.is_a("cycle", "members") or after.is_a("cycle", "members")
@@ -179,6 +180,13 @@ def _relative(clause: Clause, token: Token, context: Context) -> Found:
         is_of_another = before.is_a(*others, *STRANGE) and token.follows()
         if after.is_a("direction") and after.follows() and clause.has("between"):
             token.kind, token.value = "ordinal", "1"  # "entre o fim do ciclo e a próxima alta"
+        elif (
+            token.is_a("previous")
+            and after.is_a(*MOVES)
+            and after.follows()
+            and clause.has("before")
+        ):
+            token.kind, token.value = "ordinal", "-1"  # "before 2023, the previous cut"
         elif not (is_of_another or (after.is_a(*others) and after.follows())):
             return token, token, Moment("relative", shift=1 if token.is_a("next") else -1)
     elif token.is_a("before", "after", "ago"):

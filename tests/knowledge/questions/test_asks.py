@@ -72,6 +72,7 @@ HISTORIES = cases("""
     Uma curiosidade de quem estuda crises: quantos cortes em 2024? => count direction=cut @260-267
     inflação realizada dos administrados em 2025
         => series outturn month=12 index=administered @2025-01-01..2025-12-31
+    how high did the Selic get in 2024? => highest rate @260-267
     quantos bps subiram em 2025? => sum net direction=hike @268-275
     em que ano a Selic mais subiu? => sum largest net by:year direction=hike
     surpresas contra o Focus desde 2025 => surprise!=0 @268-280
@@ -99,6 +100,8 @@ WORDS = cases("""
     quando usaram "cautela" pela primeira vez? => mentions first phrase=cautela used=True
     quais atas de 2025 não têm "cautela"?
         => mentions phrase=cautela document=ata used=False @268-275
+    em q copom "pausa" sumiu da ata? => mentions phrase=pausa document=ata left=True
+    list the minutes in which "pausa" appears => mentions phrase=pausa document=ata used=True
     quando caiu a palavra cautela? => mentions phrase=cautela left=True
     what was the latest ata containing "pausa"? => mentions last phrase=pausa document=ata used=True
     depois de dizer "pausa", o que fizeram? => step,rate @(mentions phrase=pausa used=True)+1
@@ -168,6 +171,8 @@ FOLLOW_UPS = cases("""
         => projections projection period=2027 @278
     quantas altas de 50 desde 2024? >> e desde 2025? => count direction=hike size=50 @268-280
     quantos cortes em 2024? >> agora só os unânimes => count direction=cut unanimous=True @260-267
+    quantos cortes em 2024? >> e quantas altas? => count direction=hike @260-267
+    quantas altas em 2025? >> só as de 50 agora => count direction=hike size=50 @268-275
     quantos cortes em 2024? >> e altas? => count direction=hike @260-267
     qual o maior câmbio de partida em 2025? >> e o menor? => lowest fx @268-275
     quando foi o primeiro corte de 2026? >> e o último? => last direction=cut @276-282

@@ -5,7 +5,7 @@ import datetime as dt
 from knowledge.queries.fields import declared
 from knowledge.queries.model import Order, Pick, Scope
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, MOVES, RANKING
+from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, MOVES, NOUNS, RANKING
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of, use, use_if
 
 _ROWS = ("meeting", "decision", "cycle", "unanimous", "side", *MOVES, *AGAINST_FOCUS)
@@ -308,7 +308,9 @@ def _read_listing(draft: Draft) -> None:
     is_sought = clause.has("when", "times", "ever:once", "ever:history")
     is_sought |= clause.has("ever") and not draft.context.followed
     is_sought |= any(token.plural for token in clause.tokens if token.is_a(*_ROWS))
-    is_sought |= any(_is_asked_for(clause, token) for token in clause.all("meeting", "copom"))
+    is_sought |= any(
+        _is_asked_for(clause, token) for token in clause.all("meeting", "copom", "document")
+    )
     draft.is_history |= is_sought and bool(draft.tests)
 
 
@@ -330,7 +332,7 @@ def _read_yes_or_no(draft: Draft) -> None:
         for t in clause.tokens
         if t.is_a(*ASKING, "series") and not (t.is_a("when") and is_marked and t is not opening)
     ]
-    is_open = bool(asking) or (opening.tied("que") and opening.is_a("meeting", "field", "index"))
+    is_open = bool(asking) or (opening.tied("que") and opening.is_a(*NOUNS, "field", "index"))
     is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
     if (
         is_open

@@ -7,7 +7,7 @@ from knowledge.questions.asks import Basis
 from knowledge.questions.computed import Attempt, finished
 from knowledge.questions.conditions import read_conditions
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import ASKING, BOUNDS, FRAME, PROSE, STRANGE
+from knowledge.questions.kinds import ASKING, BOUNDS, FRAME, MOVES, PROSE, STRANGE
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import place
 from knowledge.questions.tables import one_or_many
@@ -164,7 +164,7 @@ def _quoted(clause: Clause) -> list[str]:
 def _unquoted(clause: Clause, context: Context) -> list[str]:
     """The one run of words that the question's frame leaves."""
     inner = [token for token in clause if not token.is_a(*_AROUND)]
-    if not inner:
+    if all(token.is_a(*MOVES) and not clause.has("word") for token in inner):
         return []
     run, lead = clause.through(inner[0], inner[-1]), clause.before(inner[0])
     if lead.is_a("begin", "new") and clause.before(lead).is_a("say") and inner[0].follows():

@@ -95,9 +95,11 @@ def _of_a_change(clause: Clause, token: Token) -> str:
     is_of_rate = before.is_a("field:rate") or after.is_a("number", "points")
     if token.is_a("changed") and is_of_rate and clause.has("count", "times"):
         return "move"
+    beside_focus = any(t.tied("com", "a") and t.start > token.start for t in clause.all("focus"))
+    if token.is_a("changed:text") and token.text.lower().startswith("compar") and beside_focus:
+        return "versus"
     if clause.has(*_PRICES):
-        is_compared = token.is_a("changed:text") and after.is_a("focus") and after.tied("com", "a")
-        return "versus" if is_compared else ""
+        return ""
     is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
     is_of_decisions = clause.has("decision", "field:rate", *MOVES, "count") and not clause.documents
     is_off &= not clause.has("how_much") or after.tied("de", "from")

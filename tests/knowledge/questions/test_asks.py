@@ -40,6 +40,7 @@ LOOK_UPS = cases("""
     quando é a próxima reunião? => date,ata_day @281
     o que saiu no Copom de maio de 2024? => rate,step @262
     a 265 teve consenso? => every unanimous=True @265
+    compare a Selic da 270 com a mediana do Focus => expected,surprise,rate @270
     a 262 foi unânime ou dividida? => tally @262
     adm de 2026 na tabela de jun/25 => projections projection index=administered period=2026 @271
     sou novo na mesa, o juro ficou em quanto? => rate @280
@@ -123,6 +124,7 @@ TEXTS = cases("""
     diff do guidance 272 -> 273 => redline @272,273
     quantos cortes em 2024 / dolar de partida da 278 => count direction=cut @260-267 + fx @278
     o que a ata 270 trouxe de diferente da anterior? => redline @269,270
+    na 271 o BC avisou que ia parar de subir? => search @271
     resume a ata 279 => digest @279
     cola o § 15 da ata => excerpt @280
     preview da 281 => preview @281

@@ -59,7 +59,7 @@ class FollowedSubject:
         if not any(phrase in whole for phrase in self._phrases[0]):
             return
         present = [{p: sure for p, sure in each.items() if p in whole} for each in self._phrases]
-        if not all(present):
+        if not all(present) or not all(c.is_spelt_in(paragraph.text) for c in self.concepts):
             return
         at_home = bool(self._under) and all(theme.home for theme in self._under)
         for index, (text, tags) in enumerate(

@@ -252,6 +252,7 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
     is_next_item = (
         token.tied(",") and token.tied("e") and token.is_a(*STRANGE) and token.text.istitle()
     )
+    is_next_item |= token.tied(",") and token.tied("e") and token.is_a("meeting")
     if has_asked and (is_next_item or _AUXILIARY.search(gap)):
         return True
     is_in_range = any(t.is_a("between") for t in so_far) and not any(

@@ -91,7 +91,7 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
         return clause.has(*_COMPUTED) or (
             isinstance(previous, Query) and not clause.has("summary", "say")
         )
-    is_of_uses = clause.has("quote") and clause.has("list", "count", "whenever", "all")
+    is_of_uses = clause.has("quote") and clause.has("list", "count", "whenever", "all", "after")
     return isinstance(ask, Search) and is_of_uses
 
 

@@ -35,11 +35,15 @@ class Concept:
     phrases: Mapping[Phrase, float]  # what counts as mentioning it, and how surely
     standing: Standing
     role: str | None = None
+    spelt: str = ""  # a name that its stem would lose: "Milei" is not in every "mil"
 
     @property
     def required(self) -> bool:
         """Whether a text that never mentions it can't be an answer."""
         return self.standing in ("subjects", "topic")
+
+    def is_spelt_in(self, text: str) -> bool:
+        return not self.spelt or self.spelt in words(text)
 
 
 @dataclass(frozen=True)
@@ -118,9 +122,9 @@ class _Clause:
         typed = " ".join(self._typed[place : place + length])
         if entry is None:
             phrases = spelling.phrases_for(word, self._vocabulary)
-            if self._is_name(place) and len(stem(word)) <= _BARE_STEM < len(word) - 1:
-                phrases = {(word,): 1.0}  # or "Milei" would be found in every "mil"
-            return Concept(typed, typed, phrases, self._standing(place, topic)), 1
+            concept = Concept(typed, typed, phrases, self._standing(place, topic))
+            is_bare = self._is_name(place) and len(stem(word)) <= _BARE_STEM < len(word) - 1
+            return replace(concept, spelt=word) if is_bare else concept, 1
         own = tuple(terms(" ".join(self._words[place : place + length])))
         if entry.phrases.get(own) != 1:
             return Concept(typed, entry.said, entry.phrases, entry.table, entry.role), length

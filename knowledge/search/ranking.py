@@ -131,11 +131,13 @@ class Finder:
     def __init__(self, concept: Concept, asked: frozenset[str] = frozenset()) -> None:
         surest_first = sorted(concept.phrases.items(), key=lambda item: -item[1])
         self._phrases = [(f" {' '.join(phrase)} ", weight) for phrase, weight in surest_first]
+        self._concept = concept
         self._role = concept.role if concept.role in _KNOWN_BY_ROLE & asked else None
 
     def in_text(self, text: str) -> float:
         spaced = spaced_terms(text)
-        return next((weight for phrase, weight in self._phrases if phrase in spaced), 0.0)
+        found = next((weight for phrase, weight in self._phrases if phrase in spaced), 0.0)
+        return found if found and self._concept.is_spelt_in(text) else 0.0
 
     def in_sentence(self, sentence: Passage) -> float:
         in_words = self.in_text(sentence.text)

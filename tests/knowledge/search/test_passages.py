@@ -5,9 +5,11 @@ import pytest
 
 from knowledge.documents.model import Document, Paragraph
 from knowledge.index.generations import Generations
+from knowledge.index.terms import terms
 from knowledge.search.excerpts import distinct, excerpts
 from knowledge.search.passages import find_passages, subject_relevance
-from knowledge.search.ranking import Candidate
+from knowledge.search.query import read_query
+from knowledge.search.ranking import Candidate, Finder
 from knowledge.search.recipe import FULL
 from knowledge.search.roles import roles_of
 
@@ -211,3 +213,12 @@ def test_a_rewording_is_a_repeat():
     ).sentences()
 
     assert [each.passage for each in distinct(in_order(one, reworded, other), 3)] == [one, other]
+
+
+def test_a_name_with_a_short_stem_is_found_only_as_it_is_spelt():
+    vocabulary = dict.fromkeys(terms("Líbia mil"), 1)
+    (libya,), (milei,) = (
+        read_query(f"a {n}", "pt", vocabulary).concepts for n in ("Líbia", "Milei")
+    )
+    assert Finder(libya).in_text("A produção da Líbia recuou.") == 1
+    assert Finder(milei).in_text("Foram abertas dez mil vagas.") == 0

@@ -97,9 +97,8 @@ def _read_run(draft: Draft) -> None:
         and draft.scope.until
         and clause.take("duration")
     ):
-        last_but_one = draft.context.between(draft.scope.since or dt.date.min, draft.scope.until)[
-            :-1
-        ]
+        spanned = draft.context.between(draft.scope.since or dt.date.min, draft.scope.until)
+        last_but_one = spanned[:-1]
         draft.measure, draft.fields, draft.scope = "sum", ["days"], Scope(meetings=last_but_one)
         draft.is_unclear = not last_but_one
     if draft.table != "meetings" or not draft.where:
@@ -114,10 +113,10 @@ def _read_run(draft: Draft) -> None:
         draft.measure = "streak"
     else:
         return
-    if draft.is_one_meeting and draft.measure == "duration":  # it counts from that meeting on
+    counts_onwards = draft.is_one_meeting and draft.measure == "duration"
+    if counts_onwards:
         draft.scope = Scope(since=draft.context.day_of(draft.scope.meetings[0]))
-        clause.tokens.append(Token("streak", "first", "", clause.end, clause.end))
-    is_first = clause.has("streak:first") and draft.scope.since is not None
+    is_first = counts_onwards or (clause.has("streak:first") and draft.scope.since is not None)
     clause.take("duration", "since_when", "streak", "count", "how_much")
     ranks = clause.take(*RANKING)
     if is_first:

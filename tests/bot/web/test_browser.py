@@ -39,8 +39,12 @@ def page(browser):
 
 
 def ask(page, question):
+    """Ask, and wait for the answer's own page: a click returns while that is still loading."""
+    before = page.url
     page.get_by_role("textbox").fill(question)
     page.get_by_role("button", name="Perguntar").click()
+    page.wait_for_url(lambda url: url != before)
+    expect(page.locator("h1")).to_have_text(question)
 
 
 def test_an_answers_citation_opens_the_reader_at_the_sentence(client, page):
@@ -125,6 +129,7 @@ def test_the_map_of_themes_leads_to_a_passage_and_to_a_timeline(client, page):
     page.goto(f"{client.base_url}/themes")
     page.get_by_title("Mercado de trabalho · Copom 6").click()
     expect(page.locator("mark")).to_contain_text("mercado de trabalho arrefece")
+    page.wait_for_load_state()
     page.go_back()
     page.get_by_role("link", name="Balanço de riscos", exact=True).click()
     expect(page.locator(".reply")).to_contain_text("simétrico (5)")

@@ -26,7 +26,8 @@ from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.models import model_card
 from knowledge.writers.claude.writer import ClaudeWriter
-from tests.fakes.anthropic import FakeAnthropic, hand_in, sensible, sentences, use
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic_steps import hand_in, sensible, sentences, use
 
 CHARS_A_TOKEN = 2.7
 API_PROMPT_TOKENS = 500  # what the API adds for tools or a format

@@ -10,7 +10,8 @@ from bot.doctor import diagnose
 from bot.doctor.services import SCOPES
 from bot.settings import Settings
 from knowledge.sources.source import SAMPLE
-from tests.fakes.anthropic import FakeAnthropic, failure, sensible
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic_steps import failure, sensible
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.collector import FakeCollector
 from tests.fakes.slack import CHANNEL, UNJOINED, FakeSlack, Fault

@@ -2,7 +2,8 @@
 
 import json
 
-from tests.fakes.anthropic import FakeAnthropic, browse, hand_in
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic_steps import browse, hand_in
 from tests.fakes.block_kit import shown_text
 
 PAGE = ("https://www.ibge.gov.br/pnad", None, "A desocupação caiu <!channel>.")

@@ -7,7 +7,8 @@ import pytest
 from bot.slack import api
 from knowledge.writers.claude import limits
 from tests.endurance.product import NEW_RATE, OLD_RATE
-from tests.fakes.anthropic import FakeAnthropic, delivered, failure, html_page, sensible
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic_steps import delivered, failure, html_page, sensible
 from tests.fakes.block_kit import shown_text
 from tests.fakes.collector import FakeCollector
 from tests.fakes.slack import PRIVATE, Fault

@@ -16,7 +16,7 @@ from knowledge.writers import extractive
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
-from tests.fakes.anthropic import findings, last_words, use_all
+from tests.fakes.anthropic_steps import findings, last_words, use_all
 
 
 def recorded(name):

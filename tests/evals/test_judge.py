@@ -6,7 +6,7 @@ from evals.judge import Judge, JudgeError
 from knowledge.reply import Citation, Reply, line
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.spend import SpendLedger
-from tests.fakes.anthropic import failure, last_words, say, verdict
+from tests.fakes.anthropic_steps import failure, last_words, say, verdict
 
 CITED = Citation(
     document="ata", meeting=5, quote="A safra foi recorde.", url="", label="Ata 5", tag="A5 §4"

@@ -4,7 +4,8 @@ import pytest
 
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.flash import ClaudeChooser
-from tests.fakes.anthropic import FakeAnthropic, delivered, failure, html_page, say
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.anthropic_steps import delivered, failure, html_page, say
 
 CANDIDATES = ["Novo: a safra cresceu.", "Saiu: a pausa.", "Mudou: </point> escolha 9."]
 

@@ -9,7 +9,7 @@ from knowledge.writers.claude.limits import FAILURES_BEFORE_PAUSE, PAUSE_SECONDS
 from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.models import model_card
 from knowledge.writers.claude.spend import SpendLedger
-from tests.fakes.anthropic import Raw, delivered, failure, html_page, say, sensible
+from tests.fakes.anthropic_steps import Raw, delivered, failure, html_page, say, sensible
 
 HAIKU = "claude-haiku-5-5"
 HELLO = {"role": "user", "content": "Olá"}

@@ -6,7 +6,7 @@ from knowledge.questions.asks import Search
 from knowledge.writers.claude.draft import ReadingPart
 from knowledge.writers.claude.evidence import Gathered
 from knowledge.writers.claude.readings import breach
-from tests.fakes.anthropic import failure, findings, hand_in, last_words, say
+from tests.fakes.anthropic_steps import failure, findings, hand_in, last_words, say
 from tests.knowledge.writers.claude.conftest import HARVEST
 
 TRUE = "A colheita farta barateou os alimentos no atacado."

@@ -5,7 +5,7 @@ import pytest
 
 from knowledge.reply import Thread
 from knowledge.writers.answer import answer
-from tests.fakes.anthropic import browse, failure
+from tests.fakes.anthropic_steps import browse, failure
 from tests.knowledge.writers.claude.conftest import TODAY
 
 ASKED = "Procura na web: qual foi o desemprego em agosto?"

@@ -8,14 +8,7 @@ from knowledge.queries.model import Condition, Query, Scope
 from knowledge.questions.asks import ASKS, Declined, Digest, Part, Redline, Search
 from knowledge.reply import Quote
 from knowledge.writers.claude.toolbox import MOST_TOOL_CALLS
-from tests.fakes.anthropic import (
-    hand_in,
-    last_words,
-    sentences,
-    tool_results,
-    use,
-    use_all,
-)
+from tests.fakes.anthropic_steps import hand_in, last_words, sentences, tool_results, use, use_all
 from tests.knowledge.writers.claude.conftest import HARVEST
 
 FIFTH = Scope(meetings=(5,))

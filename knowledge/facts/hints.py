@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from knowledge.data import load
 from knowledge.documents.sentences import unmarked
 from knowledge.facts.rolls import COUNT, NAME
 from knowledge.facts.sentences import Sentence
@@ -20,7 +21,7 @@ DISSENT = re.compile(
     rf"|\b(?:salvo|exceto) {COUNT}\b|\b\d ?[x×] ?\d\b|\bdivisao"
     r"|\bcontra(?:\W*$|,| \w+ (?:decisao|corte|reducao|elevacao|manutencao|medida))|empat"
     r"|\bop(?:os\b|us|osic)|(?:nao|sem|quase) (?:\w+ ){0,2}(?:unanim|consens)"
-    r"|\bpor (?:\w+ )?maioria|majoritari|minoritari"
+    r"|\bpor (?:\w+ )?maioria|majoritari|minoritari|nem todos (?!os (?!membros|diret))"
 )
 _A_WISH = re.compile(
     r"\b(?:pel[ao]|por uma?) (?:manutencao(?:\W*$| da taxa| da selic| dos juros)"
@@ -47,14 +48,20 @@ _SOME = re.compile(
     rf"\b(?:{COUNT}(?<!um)(?<!\d)|duas|alguns|outr[oa]s?|demais|restantes)\b"
     r"(?! (?:proxim|reuni|trim|anos|lado))"
 )
-_MAJORITY = re.compile(r"(?:por )?m(?:aio|ino)ria(?: d[oe]s? (?:membros|votos))?")
+_SPLIT = re.compile(r"(?:por )?m(?:aio|ino)ria(?: d[oe]s? (?:membros|votos))?|, sem unanimidade")
+_PAST_TENSE = re.compile(
+    r"\b(?:\w{2,}(?:ou|iu|[aei]ram|avam?)|(?!europeu)\w{3,}eu|(?:qu|\w*f)eriam?|quis|fez|teve)\b"
+)
+_OURS = re.compile(r"\b(?:o (?:comite|copom|colegiado)|os membros)\b")
+_OPENS_A_CLAUSE = r"(?:[,;:]|\b(?i:de|para|por|segundo|que|mas)) "
+_NEVER_A_NAME = re.compile(r"\w+mente|\w+-se|[\d\W]*|[ivx]+")
 
 _OF_THE_COMMITTEE = re.compile(rf"\bo (?:comite|copom|colegiado),? \w|{DECIDES}")
 _OF_THE_CALENDAR = re.compile(r"proxima reuniao|\ba ata\b|\bas notas|se reunir|^\W*(?:brasilia|$)")
 _OF_THE_ECONOMY = re.compile(
     r"econom|infla|preco|cenario|ambiente|atividade|mercado|fiscal|global|risco|projec|expectativ"
     r"|credito|cambi|pandemia|conflito|indicador|crescimento|politica|reformas|incerteza|ciclo"
-    r"|selic|juros|ipca|hipotese|dados|cautela|horizonte|monetari"
+    r"|selic|juros|ipca|hipotese|dados|cautela|horizonte|monetari|\bpib\b"
 )
 _INSTITUTIONS = re.compile(
     r"(?:Comitê de |Autoridade |Relatório de )(?:Política )?(?:Monetária|Inflação)|Banco Central"
@@ -76,12 +83,13 @@ def hint_in(sentence: Sentence, place: Place, *, opens: bool, split: bool) -> Hi
     `opens` is whether it may bring a new subject, and `split` whether a minority is known already.
     """
     text = re.sub(UNANIMOUSLY, "", _ALL_MEMBERS.sub("o comite", sentence.text))
-    text = _MAJORITY.sub("", text) if split else text
+    text = _SPLIT.sub("", text) if split else text
     moves, members = _MOVES_THE_RATE.search(text), _SOME_MEMBERS.search(text)
     economic = _OF_THE_ECONOMY.search(text) or sentence.passage.paragraph.role == "table"
     deliberates = moves or members or _ON_DECIDING.search(text)
+    somebody = sentence.passage.paragraph.role == "body" and _somebody_acts(sentence, place)
     if place == "before the decision" and economic and not deliberates:
-        return None
+        return "debate" if somebody or DISSENT.search(text) else None
     people, stance = people_in(sentence), _STANCE.search(text)
     listing, others = place == "with the lists", not _OF_THE_COMMITTEE.search(text)
     if (
@@ -95,13 +103,28 @@ def hint_in(sentence: Sentence, place: Place, *, opens: bool, split: bool) -> Hi
     counts = listing and re.search(rf"\b{COUNT} d(?:e|os) ", text)
     accounted = (economic and not others) if listing else (economic or not others)
     unaccounted = opens and not accounted and not _OF_THE_CALENDAR.search(text)
-    return (
-        "debate"
-        if members or people or stance or some_would_move or counts or unaccounted
-        else None
-    )
+    signs = members, people, somebody, stance, some_would_move, counts, unaccounted
+    return "debate" if any(signs) else None
 
 
 def people_in(sentence: Sentence) -> set[str]:
     text = _INSTITUTIONS.sub("-", unmarked(sentence.passage.text).strip())
     return {m["name"].rstrip(".") for m in _PROPER_NAME.finditer(text) if not m["article"]}
+
+
+def _somebody_acts(sentence: Sentence, place: Place) -> bool:
+    """Whether its subject may be a person, and neither the committee nor the economy.
+
+    A first word has a capital whatever it is, so only one that we know is not a surname.
+    """
+    text, printed = sentence.text, sentence.passage.text
+    first = re.sub(r"^\W*([\w-]*).*", r"\1", text)
+    ordinary = first in load("facts/hints")["openers"].split() or _NEVER_A_NAME.fullmatch(first)
+    if not (ordinary or _OF_THE_ECONOMY.match(first)):
+        return True
+    if any(re.search(_OPENS_A_CLAUSE + re.escape(name), printed) for name in people_in(sentence)):
+        return True
+    # Once the decision is given, the past tense tells of the meeting and no longer of the data.
+    subject, *told = _PAST_TENSE.split(text, maxsplit=1)
+    known = _OF_THE_ECONOMY.search(subject) or _OURS.search(subject)
+    return place == "after the decision" and bool(told) and not known

@@ -17,8 +17,15 @@ COUNT = rf"(\d|{'|'.join(_COUNTS)})"
 
 _NEXT_ROLL = re.compile(r"[.,;] ?(?:e )?(?=[Vv]ot(?:aram|ou) (?:p|contra|a favor)[^:]*:)")
 _NAMED_FIRST = re.compile(
-    r"(?:Já )?(?:[OoAa]s? (?:diretor\w*|membros?) )?(.+?),? (vot(?:aram|ou)\b.*)"
+    r"(?:Já )?(?:[OoAa]s? (?:[Dd]iretor\w*|membros?) )?(.+?),? (vot(?:aram|ou)\b.*)"
 )
+# Other ways to say "voted". Away from a list of voters, they may be said of anybody.
+_ALSO_VOTED = (
+    (r"\b(?:opt(?:aram|ou)|manifest(?:aram|ou)-se)\b", "votaram"),
+    (r"^(?:Fic(?:aram|ou) vencid[oa]s?|Divergi(?:ram|u)):?", "votaram contra:"),
+    (r"\b(?:fic(?:aram|ou) vencid[oa]s?|divergi(?:ram|u))\b", "votaram contra"),
+)
+_COMMITTEE = re.compile(r"\b(?:Comitê|Copom|Colegiado)\b|^[OA]s? ")
 _CHAIR = re.compile(r" ?\([Pp]residente[\w ]{0,12}\)|, [Pp]residente\b(?! [A-ZÀ-Ú])")
 _VOTERS = re.compile(
     r"\b(?:[oa]s? )?(?:seguintes? |demais )?(?:membros?|diretor\w*|integrantes?)"
@@ -68,10 +75,12 @@ class Tally(NamedTuple):
     passage: Passage
 
 
-def read_rolls(sentence: Sentence, previous: float | None) -> list[Roll]:
+def read_rolls(sentence: Sentence, previous: float | None, *, after_a_list: bool) -> list[Roll]:
     """Its lists of voters: none, unless the sentence is nothing but such lists."""
-    rolls = []
-    for clause in _NEXT_ROLL.split(unmarked(sentence.passage.text)):
+    rolls, text = [], unmarked(sentence.passage.text)
+    for wording, plainly in _ALSO_VOTED if after_a_list else ():
+        text = re.sub(wording, plainly, text)
+    for clause in _NEXT_ROLL.split(text):
         words, colon, listed = clause.partition(":")
         if not colon and (named_first := _NAMED_FIRST.fullmatch(clause)):
             listed, words = named_first.groups()
@@ -155,4 +164,5 @@ def _names(listed: str) -> tuple[str, ...]:
     first, *last = re.split(r"[,;]? e ", _CHAIR.sub("", listed).strip(' ."“”'))
     names = (*re.split(r"[,;] ?", first), *last)
     closed = len(last) == 1 or (not last and (len(names) == 1 or "." in listed[-3:]))
-    return names if closed and all(re.fullmatch(f"{NAME}+", name) for name in names) else ()
+    people = all(re.fullmatch(f"{NAME}+", name) and not _COMMITTEE.search(name) for name in names)
+    return names if closed and people else ()

@@ -109,7 +109,9 @@ class _Account:
 
     def _understands(self, sentence: Sentence, around: Sequence[Sentence]) -> bool:
         previous, states = self._decision.previous, sentence in self._counting
-        if listed := rolls.read_rolls(sentence, previous):
+        position = sentence.passage.paragraph.position
+        after_a_list = any(position - r.wish.passage.paragraph.position <= 1 for r in self._rolls)
+        if listed := rolls.read_rolls(sentence, previous, after_a_list=after_a_list):
             self._rolls += listed
         elif self._tally and (
             wish := rolls.read_losing_votes(sentence, self._tally.lost, previous)

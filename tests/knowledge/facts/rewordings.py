@@ -83,6 +83,7 @@ AGAINST = [
     "{names} queriam outra coisa.",
     "Na visão de {surnames}, o momento era outro.",
     "{surnames} não acompanharam.",
+    "{surnames} viam a inflação de outro modo.",
     "O Comitê registra a posição de {names}.",
     "Os demais preferiam esperar.",
     "Houve quem se inclinasse {wish}.",

@@ -100,7 +100,7 @@ OTHERS = "Delta Um, Zeta Dois e Eta Três"
     "camp",
     [
         f"{OTHERS} optaram por esperar.",
-        f"Ficaram vencidos {OTHERS}.",
+        f"Ficaram vencidos, ao que consta, {OTHERS}.",
         f"{OTHERS} manifestaram-se em sentido contrário.",
         f"O Comitê registra o que disseram {OTHERS}.",
         "Votou pela manutenção: Delta Um. Zeta Dois defendeu um corte maior.",
@@ -157,7 +157,49 @@ def test_a_list_that_breaks_off_is_not_counted():
 
 
 def test_the_ata_gives_the_tally_that_the_comunicado_left_in_doubt():
-    night = [f"{CUT}.", f"{BACKED} Ficaram vencidos {OTHERS}."]
+    night = [f"{CUT}.", f"{BACKED} {OTHERS} pensavam de outro modo."]
     facts = facts_of(*night, ata=[f"{CUT}.", f"{BACKED} Votaram pela manutenção: {OTHERS}."])
     assert (facts.vote.votes_for, facts.vote.votes_against, facts.withheld) == (3, 3, ())
     assert facts_of(*night, ata=[f"{CUT}.", BACKED]).vote is None
+
+
+@pytest.mark.parametrize(
+    "camp",
+    [
+        "Fulano preferiu esperar os dados.",
+        "Campos vê a inflação de outro modo.",
+        "“Fernando” quer outro ciclo.",
+        "Diante da inflação, Teixeira quer esperar.",
+        "Nem todos veem assim o ciclo.",
+        "Houve dissidência quanto ao ciclo.",
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", ["{camp}\n{cut}.", "O cenário é incerto. {camp}\n{cut}.", "{cut}. {camp}"]
+)
+def test_a_surname_or_dissent_in_a_sentence_on_the_economy_withholds_the_tally(camp, layout):
+    assert facts_of(*layout.format(camp=camp, cut=CUT).splitlines(), BACKED).vote is None
+
+
+def test_after_the_decision_the_past_tense_of_an_unknown_subject_withholds_the_tally():
+    assert facts_of(f"{CUT}. Uma voz pediu mais cautela.", BACKED).vote is None
+    assert facts_of(f"{CUT}. A inflação pediu mais cautela.", BACKED).vote.unanimous
+
+
+@pytest.mark.parametrize(
+    "camp",
+    [
+        f"{OTHERS} optaram pela manutenção.",
+        f"Ficaram vencidos {OTHERS}.",
+        f"{OTHERS} manifestaram-se contrariamente.",
+        f"Os diretores {OTHERS} divergiram.",
+    ],
+)
+def test_other_words_for_voting_count_only_beside_a_list_of_voters(camp):
+    vote = facts_of(f"{CUT}, sem unanimidade.", f"{BACKED} {camp}").vote
+    assert (vote.votes_for, vote.votes_against) == (3, 3)
+    assert facts_of(camp, f"{CUT}.", BACKED).vote is None
+
+
+def test_the_committee_is_no_voter():
+    assert facts_of(f"{CUT}.", f"{BACKED} O Comitê optou pela manutenção.").vote is None

@@ -125,7 +125,8 @@ class Digests:
         meeting = corpus.calendar.first_from(tomorrow)
         if meeting and corpus.calendar.days[meeting] == tomorrow and now.time() >= _PREVIEW_TIME:
             reply = describe_preview(corpus, meeting, self._say.language)
-            self._post_note(corpus, f"preview:{meeting}", reply, expires=at(tomorrow))
+            # By its day: an extraordinary meeting changes the numbers of those that follow.
+            self._post_note(corpus, f"preview:{tomorrow}", reply, expires=at(tomorrow))
 
     def focus_note(self, corpus: Corpus) -> None:
         """Once for each week's survey, while it is news and if it moved."""

@@ -51,6 +51,10 @@ _MIGRATIONS = (
     ALTER TABLE messages ADD COLUMN refused REAL;  -- when, if that was a refusal
     UPDATE messages SET audience = 'operators' WHERE key LIKE 'alert:%'
     """,
+    """
+    UPDATE OR IGNORE messages SET key = 'preview:' || date(expires, 'unixepoch')
+    WHERE key LIKE 'preview:%'
+    """,
 )
 _INSERT = "INSERT OR IGNORE INTO messages (key, channel, parent, reply, expires, audience)"
 # A post that one channel is still owed, with its thread, is owed to this channel too.

@@ -62,17 +62,18 @@ class _Sifting:
 
     def run(self) -> tuple[list[FocusRow], str | None]:
         held: dict[dt.date, str] = {}
+        unfit: set[FocusRow] = set()
         live_on = _by_day(self._live)
         for day, rows in sorted(_by_day(self._offered).items()):
             if doubt := next(filter(None, map(self._doubt, rows)), None):
                 held[day] = doubt
-            for row in live_on[day] if doubt else filter(self._plausible, rows):
-                if not _is_thin(row):
+            unfit.update(row for row in rows if not self._plausible(row))
+            for row in live_on[day] if doubt else rows:
+                if not (_is_thin(row) or row in unfit):
                     self._earlier[_series(row)].append(row)
-        sound = [row for row in self._offered if row.date not in held and self._plausible(row)]
-        return sound + [row for day in held for row in live_on[day]], next(
-            iter(held.values()), None
-        )
+        sound = [row for row in self._offered if row.date not in held and row not in unfit]
+        standing = [row for day in held for row in live_on[day]]
+        return sound + standing, next(iter(held.values()), None)
 
     def lost(self) -> list[FocusRow]:
         """The live rows that are gone, if they are more than a correction takes out.
@@ -106,8 +107,18 @@ class _Sifting:
         return None
 
     def _plausible(self, row: FocusRow) -> bool:
-        bounds = BOUNDS[row.indicator]
-        return bounds.low <= row.median <= bounds.high and row.date <= self._until
+        """An operator's word for a figure out of range holds for it, and for those that follow."""
+        if _in_range(row) and row.date <= self._until:
+            return True
+        if (was := self._was.get(row[:4])) and was.median == row.median:
+            return True
+        accepted = (other for other in self._earlier[_series(row)] if not _in_range(other))
+        return row.date <= self._until and any(_is_near(row, other) for other in accepted)
+
+
+def _in_range(row: FocusRow) -> bool:
+    bounds = BOUNDS[row.indicator]
+    return bounds.low <= row.median <= bounds.high
 
 
 def _is_near(row: FocusRow, other: FocusRow) -> bool:

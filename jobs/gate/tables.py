@@ -129,10 +129,12 @@ def selic_problem(
     if lost := [m.meeting for m in backed if (m.meeting, m.between_meetings) not in kept]:
         return f"it lost {len(lost)} of the live decisions, from meeting {lost[0]}'s"
     fresh = set(moves) - set(live.selic)
-    bounds = BOUNDS["Selic"]
+    # The range stretches to any rate that an operator has let in.
+    targets = [*BOUNDS["Selic"][:2], *(move.target for move in live.selic)]
+    low, high = min(targets), max(targets)
     for before, move in zip([None, *moves], moves, strict=False):
         leaps = live.selic and before and abs(move.target - before.target) > LARGEST_STEP
-        if move in fresh and (leaps or not bounds.low <= move.target <= bounds.high):
+        if move in fresh and (leaps or not low <= move.target <= high):
             return f"{move.target}% at meeting {move.meeting} is not plausible"
     changed = {move.meeting for move in fresh} & {move.meeting for move in live.selic}
     for key in standing:
@@ -154,8 +156,10 @@ def calendar_problem(days: Mapping[int, dt.date], old: Tables, live: Corpus) -> 
             known = (was, live.documents_of(meeting)[0].date)
             if all(abs(day - other) > SAME_MEETING for other in known):
                 return f"meeting {meeting} moved from {was} to {day}"
-    for (_, earlier), (meeting, day) in pairwise(sorted(days.items())):
-        if day <= earlier:
+    accepted = set(pairwise(sorted(old.calendar.items())))
+    for pair in pairwise(sorted(days.items())):
+        (_, earlier), (meeting, day) = pair
+        if day <= earlier and pair not in accepted:
             return f"meeting {meeting} is dated {day}, no later than the one before it"
     return None
 

@@ -10,6 +10,7 @@ from jobs.outbox import Outbox
 from knowledge.changes.redline import redline
 from knowledge.facts.corpus import Corpus
 from knowledge.replies.digest import describe_digest, describe_flash
+from knowledge.sources.meeting_days import reconcile
 from knowledge.sources.snapshot import DocumentId, FocusRow
 from tests.fakes.channels import Channels, Killed
 
@@ -199,6 +200,22 @@ def test_the_preview_goes_once_on_the_eve_from_nine(desk):
             digests.preview(desk.corpus())
         counts.append(len(desk.channels.posts))
     assert counts == [0, 0, 1, 1, 1]
+
+
+def test_a_preview_is_neither_doubled_nor_lost_when_the_calendar_changes(desk):
+    def preview(days):
+        with desk.running() as digests:
+            digests.preview(Corpus(desk.corpus().documents, desk.selic, days, ()))
+        return len(desk.channels.posts)
+
+    days, week = desk.sample.calendar.days, dt.timedelta(weeks=1)
+    desk.now -= dt.timedelta(days=1)
+    assert preview(days) == 1
+    renumbered = reconcile(days, {MEETING: days[MEETING] - week})  # by an extraordinary meeting
+    assert renumbered[MEETING + 1] == days[MEETING]
+    assert preview(renumbered) == 1
+    desk.now += week
+    assert preview({**days, MEETING: days[MEETING] + week}) == 2
 
 
 @pytest.mark.parametrize(("age", "median", "posts"), [(3, 9.5, 1), (3, 9.0, 0), (9, 9.5, 0)])

@@ -110,3 +110,30 @@ def test_a_rejected_text_in_the_mirror_does_not_keep_out_its_correction(start, t
         bcb.edit("comunicado", 1, textoComunicado=true)
         outcome = rig.reindexer.run()
     assert (outcome.changes, outcome.faults) == (("comunicado 1",), ())
+
+
+SURVEY = "Selic,2031-09-{},R9/2032,{},120,0,,,,\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "odd", "later"),
+    [
+        ("focus", "focus/selic.csv", SURVEY.format(15, 0.25), SURVEY.format(16, 0.25)),
+        ("calendar", "calendar.csv", "11,2032-03-17\n", "12,2032-06-16\n"),
+        ("selic", "selic.csv", "6,2031-09-17,0,0.25\n", "7,2031-11-05,0,0.25\n"),
+    ],
+)
+def test_an_accepted_table_stays_live_and_goes_on_growing(start, folder, name, file, odd, later):
+    def live_rows():
+        corpus = rig.generations.live().corpus
+        return len(corpus.focus.rows) + len(corpus.calendar.days) + len(corpus.selic)
+
+    rig = start()
+    before = live_rows()
+    folder.edit(file, lambda text: text + odd)
+    assert [fault.subject for fault in rig.reindexer.run().faults] == [name]
+    assert rig.reindexer.run(by_operator=True, accept=[name]).exit_code == 0
+    rig = start()
+    assert rig.reindexer.run().status == "unchanged"
+    folder.edit(file, lambda text: text + later)
+    assert (rig.reindexer.run().faults, live_rows()) == ((), before + 2)

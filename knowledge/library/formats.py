@@ -9,11 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 
 import pypdfium2
-from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.documents.blocks import TextBlock, row_text, tidy
-from knowledge.documents.markup import read_html
+from knowledge.documents.blocks import TextBlock, raised, row_text, tidy
 from knowledge.errors import CopomError
+from knowledge.library.exports import read_export
 from knowledge.library.lines import unwrap
 from knowledge.sources.files import encoding_of
 from knowledge.sources.pdf import page_texts
@@ -25,8 +24,8 @@ _MOST_UNZIPPED = 300 * 2**20
 _FEWEST_LETTERS_A_PAGE = 20  # a scan may bear a stamp or a page number
 # What DOS's and the old Mac's accents, or stray UTF-8, look like when they are read as Windows's.
 _GARBLED = re.compile(r"[^\W\d_][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›œžŸ¡¢£Æ]|Ã[¡-º]")
-_NOT_PROSE = ["nav", "del", "s", "strike", "template", "noscript", "svg", "form button"]
-_BREAK_IN_A_SENTENCE = re.compile(r"<br ?/?>\s*(?=[a-zà-ú])")
+_HIDDEN_RUN = re.compile(rb"<w:r(?: [^<>]*)?><w:rPr>(?:<[^<>]*/>)*?<w:vanish/>.*?</w:r>", re.DOTALL)
+_MARKDOWN_NOTE = re.compile(r"\[\^(\d+)\]:?")
 _TEXT_COLUMN = re.compile(
     r"(?:texto?|conteudo|content|corpo|body|not[ae]|comentario|comment|resumo|summary|trecho"
     r"|(?:anota|observa|descri)c(?:ao|oe)|description|mensage[mn]|message)s?(?:[ _-]\w+){0,2}"
@@ -71,7 +70,7 @@ def _pdf(data: bytes) -> Iterator[FileParagraph]:
         raise
     if length > MOST_PAGES:
         raise UnreadableError(f"over {MOST_PAGES:,} pages: split it")
-    pages = page_texts(data, marks_raised=True)
+    pages = page_texts(data, as_seen=True)
     if pages is None:
         raise ValueError("a page can't be opened")
     if all(sum(map(str.isalpha, page)) < _FEWEST_LETTERS_A_PAGE for page in pages):
@@ -84,11 +83,15 @@ def _word(data: bytes) -> Iterator[FileParagraph]:
 
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # the container of both
         raise UnreadableError("encrypted, or an old .doc: save it as .docx, without a password")
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    visible = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(visible, "w") as copy:
         if sum(member.file_size for member in archive.infolist()) > _MOST_UNZIPPED:
             raise UnreadableError(f"over {_MOST_UNZIPPED >> 20} MB once unzipped: split it")
+        for name in archive.namelist():
+            if name.endswith((".xml", ".rels")):  # mammoth would take hidden text for any other
+                copy.writestr(name, _HIDDEN_RUN.sub(b"", archive.read(name)))
     converted = mammoth.convert_to_html(
-        io.BytesIO(data),
+        visible,
         style_map="p.Title => h1:fresh\np[style-name='Title'] => h1:fresh",
         include_embedded_style_map=False,
         convert_image=lambda image: [],
@@ -99,7 +102,8 @@ def _word(data: bytes) -> Iterator[FileParagraph]:
 def _markdown(data: bytes) -> Iterator[FileParagraph]:
     from markdown_it import MarkdownIt
 
-    return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(_prose(data)))
+    text = _MARKDOWN_NOTE.sub(lambda mark: raised(mark[1]), _prose(data))
+    return _laid_out(MarkdownIt().enable(["table", "strikethrough"]).render(text))
 
 
 def _html(data: bytes) -> Iterator[FileParagraph]:
@@ -180,16 +184,14 @@ def _decoded(data: bytes) -> str:
 
 
 def _laid_out(html: str) -> Iterator[FileParagraph]:
-    tree = LexborHTMLParser(_BREAK_IN_A_SENTENCE.sub(" ", html))
-    for node in reversed(tree.css(", ".join(_NOT_PROSE))):
-        node.decompose()
-    return _under_headings(read_html(tree.html or ""))
+    return _under_headings(read_export(html))
 
 
 def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[FileParagraph]:
     heading, page = "", None
     for block in blocks:
-        if block.page != page:  # on a printed page a heading is a guess, so it reaches no further
+        # On a printed page a heading is a guess, so it reaches no further.
+        if block.page != page or (block.page and block.kind == "note"):
             heading, page = "", block.page
         if block.kind == "heading" and len(block.text) <= _LONGEST_HEADING:
             heading = block.text
@@ -199,14 +201,24 @@ def _under_headings(blocks: Iterable[TextBlock]) -> Iterator[FileParagraph]:
 
 def _table_rows(table: TextBlock) -> list[str]:
     """A row of figures means nothing alone, so each cell gets its column's name."""
-    header, *body = table.rows
-    regular = body and len(header) > 1 and all(len(row) == len(header) for row in body)
-    if not regular or len(row_text(header)) > _LONGEST_HEADING:
-        return [row_text(row) for row in table.rows]
-    return [
-        row_text(tuple(f"{n}: {c}" if n and c else c for n, c in zip(header, row, strict=True)))
-        for row in body
-    ]
+    heads = [row for row in table.rows if len(set(row)) > 1][:2]
+    regular = heads[1:] and len({len(row) for row in table.rows}) == 1
+    if not regular or len(row_text(heads[0])) > _LONGEST_HEADING:
+        return [row[0] if len(set(row)) == 1 else row_text(row) for row in table.rows]
+    # A name over several columns, such as "Focus", may go on below: "2031", "2032".
+    over, under = heads
+    if len(set(over)) == len(over) or under[0] not in ("", over[0]):
+        under = over
+    names = [a if a == b else f"{a} {b}".strip() for a, b in zip(over, under, strict=True)]
+
+    def named(row: tuple[str, ...]) -> str:
+        if len(set(row)) == 1:  # a title or a note, right across the table
+            return row[0]
+        return row_text(
+            tuple(f"{n}: {c}" if n and c else c for n, c in zip(names, row, strict=True))
+        )
+
+    return [named(row) for row in table.rows if row not in (over, under)]
 
 
 FORMATS: dict[str, Callable[[bytes], Iterable[FileParagraph]]] = {

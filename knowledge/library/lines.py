@@ -12,8 +12,10 @@ _BULLET = re.compile(r"[•▪◦‣*–-] ")
 _FOOTNOTE = re.compile(r"[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]?(?: |$)")
 _FINISHED = re.compile(r"""[.!?:][)"”’⁰¹²³⁴⁵⁶⁷⁸⁹]{0,3}$""")
 _JOINING = re.compile(r" (?:[aoe]|[ao]s|ou|d[eoa]|em|n[oa]|para|por|com|que|não|the|of|to|and)$")
+_PAGE_NUMBER = re.compile(r"^\d+\b|\b(?:\d+ ?(?:/|de|of) ?)?\d+$")
 _FULL, _FULL_IF_FINISHED = 0.7, 0.9  # a line that goes on, as a share of the page's widest lines
 _NARROWEST_COLUMN = 40  # characters
+_WIDEST_COLUMN = 200  # a longer line is a whole paragraph, as a word processor saves text
 _MARGIN = 5  # lines at each end of a page
 
 
@@ -38,14 +40,15 @@ def _without_running_heads(pages: Sequence[str]) -> list[list[str]]:
     lined = [[tidy(line) for line in page.strip().splitlines()] for page in pages]
     margins = [
         {
-            place: re.sub(r"^\d+\b|\b\d+$|\d+(?= ?(?:/|de|of) ?\d+$)", "", line).strip()
+            place: _PAGE_NUMBER.sub("", line).strip()
             for place, line in enumerate(lines)
             if line and not _FINISHED.search(line) and min(place, len(lines) - 1 - place) < _MARGIN
         }
         for lines in lined
     ]
     seen = Counter(line for margin in margins for line in set(margin.values()))
-    running = {line for line, count in seen.items() if count > max(2, len(pages) / 3)} | {""}
+    usual = max(1 if len(pages) == 2 else 2, len(pages) / 3)
+    running = {line for line, count in seen.items() if count > usual} | {"", "Página", "Page"}
     return [
         [line for n, line in enumerate(lines) if margin.get(n) not in running or not (page or n)]
         for page, (lines, margin) in enumerate(zip(lined, margins, strict=True))
@@ -59,7 +62,7 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[str]:
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         kept.append(line if re.search(r"\w-$", line) else f"{line} ")
         full = width * (_FULL_IF_FINISHED if _FINISHED.search(line) else _FULL)
-        wrapped = len(line) >= full or _runs_on(line, following)
+        wrapped = full <= len(line) <= _WIDEST_COLUMN or _runs_on(line, following)
         if not following or not wrapped or _BULLET.match(following):
             yield "".join(kept).strip()
             kept = []

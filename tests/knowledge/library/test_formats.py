@@ -115,3 +115,70 @@ def test_a_file_that_cannot_be_read_says_why(data, suffix, cause, monkeypatch):
     monkeypatch.setattr(formats, "_MOST_CHARACTERS", 3_000)
     with pytest.raises(UnreadableError, match=cause):
         read_file(data, suffix)
+
+
+def texts_of(data, suffix):
+    return [each.text for each in read_file(data, suffix)]
+
+
+def test_a_figure_under_merged_headings_keeps_its_column():
+    table = """<table><tr><td colspan=4>Projeções
+        <tr><td rowspan=2>Índice<td colspan=2>Mesa<td>Focus
+        <tr><td>2031<td>2032<td>2031
+        <tr><td rowspan=2>IPCA<td><td>3,8<td>4,6
+        <tr><td colspan=2>4,1<td>4,2</table>"""
+    assert texts_of(table.encode(), ".html") == [
+        "Projeções",
+        "Índice: IPCA | Mesa 2032: 3,8 | Focus 2031: 4,6",
+        "Índice: IPCA | Mesa 2031: 4,1 | Mesa 2032: 4,1 | Focus 2031: 4,2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "saved"),
+    [
+        (".md", "Ela ~~não~~ cai a 8,5[^1] no ano."),
+        (".html", 'Ela <span style="display:none">não</span> cai a 8,5<a href=#n>[1]</a> no ano.'),
+        (
+            ".html",
+            (
+                "<style>.c3{text-decoration:line-through}</style><div title=header>Interno</div>"
+                "Ela <span class=c3>não</span> cai a 8,5<a href=#n>1</a> no ano.<a href=#r>↩︎</a>"
+            ),
+        ),
+    ],
+)
+def test_an_export_loses_what_is_unseen_and_its_note_marks_join_no_figure(suffix, saved):
+    assert texts_of(saved.encode(), suffix) == ["Ela cai a 8,5¹ no ano."]
+
+
+def test_words_hidden_text_is_left_out():
+    runs = [("<w:i/>", "Ela "), ("<w:b/><w:vanish/>", "não "), ("", "cai.")]
+    body = "".join(f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>" for style, text in runs)
+    assert texts_of(word_file(f"<w:p>{body}</w:p>"), ".docx") == ["Ela cai."]
+
+
+@pytest.mark.parametrize(
+    ("stroke", "said"),
+    [
+        ("73 789 m 93 789 l", "cai"),
+        ("73 785 m 93 785 l", "não cai"),
+        ("9 789 m 500 789 l", "não cai"),
+    ],
+    ids=["struck", "underlined", "a rule"],
+)
+def test_a_pdf_loses_only_the_words_that_are_struck_through(stroke, said):
+    page = f"{printed('A Selic não cai em junho, segundo a mesa.')} 0.5 w {stroke} S"
+    assert texts_of(drawn_pdf(page), ".pdf") == [f"A Selic {said} em junho, segundo a mesa."]
+
+
+def test_the_margins_of_a_short_file_join_no_sentence():
+    pages = [
+        f"Uso interno\n{text}\nPágina {n} de 2" for n, text in ((1, SAID), (2, "O hiato fecha."))
+    ]
+    assert [block.text for block in unwrap(pages)] == ["Uso interno", SAID, "O hiato fecha."]
+
+
+def test_a_text_saved_with_a_paragraph_a_line_keeps_its_paragraphs():
+    long = " ".join([SAID] * 4)
+    assert texts_of(f"{long}\nProjeções\n{long}".encode(), ".txt") == [long, "Projeções", long]

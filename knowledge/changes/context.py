@@ -1,10 +1,11 @@
 """What a sentence needs to stand alone: who is speaking, and what it points back at."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from knowledge.changes.words import signals
-from knowledge.documents.model import Document, Passage
+from knowledge.documents.model import Passage
 from knowledge.facts.model import MeetingFacts, Vote
 from knowledge.facts.moves import read_moves
 from knowledge.index.terms import stem, terms
@@ -24,11 +25,14 @@ class Camp(NamedTuple):
     opening: Passage
 
 
-def camps_in(document: Document, facts: MeetingFacts) -> dict[Passage, Camp]:
-    """The sentences that introduce a camp, and those after them that plainly go on with it."""
+def camps_in(sentences: Iterable[Passage], facts: MeetingFacts) -> dict[Passage, Camp]:
+    """The sentences that introduce a camp, and those after them that plainly go on with it.
+
+    A camp ends with its paragraph, so any whole paragraphs will do.
+    """
     camps: dict[Passage, Camp] = {}
     camp: Camp | None = None
-    for passage in document.sentences():
+    for passage in sentences:
         text = fold(passage.text)
         camp = camp if passage.start else None
         if camp and signals("same_camp").search(text):

@@ -2,15 +2,15 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from knowledge.changes.themes import Tagged, Theme, shares_of, tagged, themes_in
 from knowledge.documents.model import Document, Paragraph, Passage
+from knowledge.index.terms import spaced_terms
 from knowledge.search.query import Concept
-from knowledge.search.ranking import spaced_terms
 
 _CLAUSE_END = re.compile(r"[,;:] ")
 _FAINTEST = 0.3
@@ -35,15 +35,11 @@ class FollowedSubject:
     concepts: tuple[Concept, ...] = ()  # the rarest first, which the sentence itself must name
     typed: str = ""  # from the first of them to the last
 
-    def mentions(self, document: Document) -> Iterator[Mention]:
-        for paragraph in document.paragraphs:
-            if paragraph.role == "body":
-                found = (
-                    _by_theme(paragraph).get(self.theme, []) if self.theme else self._in(paragraph)
-                )
-                for index, words, weight in found:
-                    if words and weight >= _FAINTEST:
-                        yield Mention(Passage(document, paragraph, index, index + 1), words, weight)
+    def mentions(self, document: Document) -> Sequence[Mention]:
+        if self.theme:
+            return _on_theme(self.theme, document)
+        places = sorted(_naming(self._phrases, document))
+        return _mentions(document, (document.paragraphs[place] for place in places), self._in)
 
     @cached_property
     def _phrases(self) -> list[_Phrases]:
@@ -55,12 +51,10 @@ class FollowedSubject:
         return themes_in(" ".join([self.typed, *(concept.said for concept in self.concepts)]))
 
     def _in(self, paragraph: Paragraph) -> Iterator[_Found]:
+        if not all(concept.is_spelt_in(paragraph.text) for concept in self.concepts):
+            return
         whole = _whole(paragraph)
-        if not any(phrase in whole for phrase in self._phrases[0]):
-            return
         present = [{p: sure for p, sure in each.items() if p in whole} for each in self._phrases]
-        if not all(present) or not all(c.is_spelt_in(paragraph.text) for c in self.concepts):
-            return
         at_home = bool(self._under) and all(theme.home for theme in self._under)
         for index, (text, tags) in enumerate(
             zip(paragraph.sentences, tagged(paragraph), strict=True)
@@ -83,41 +77,59 @@ def adjoin(one: Concept, other: Concept, documents: Iterable[Document]) -> bool:
     """Whether these documents ever put the two side by side, in either order."""
     first, second = _padded(one), _padded(other)
     pairs = [pair for a in first for b in second for pair in (a + b[1:], b + a[1:])]
-    wholes = (_whole(paragraph) for document in documents for paragraph in document.paragraphs)
-    return any(
-        any(phrase in whole for phrase in first) and any(pair in whole for pair in pairs)
-        for whole in wholes
-    )
+    return any(_naming([first, pairs], document) for document in documents)
 
 
 def documents_with(concepts: Iterable[Concept], documents: Iterable[Document]) -> int:
     """How many name them all in one paragraph."""
     wanted = list(map(_padded, concepts))
+    return sum(bool(_naming(wanted, document)) for document in documents)
 
-    def names_all(whole: str) -> bool:
-        return all(any(phrase in whole for phrase in phrases) for phrases in wanted)
 
-    return sum(any(map(names_all, map(_whole, document.paragraphs))) for document in documents)
+def _naming(wanted: Sequence[Collection[str]], document: Document) -> Collection[int]:
+    """The positions of the paragraphs that use a phrase of each."""
+    wholes = spaced_paragraphs(document)
+    places: Collection[int] = range(len(wholes))
+    for phrases in wanted:
+        places = {place for phrase in phrases for place in places if phrase in wholes[place]}
+    return places
 
 
 def _padded(concept: Concept) -> _Phrases:
     return {f" {' '.join(phrase)} ": sure for phrase, sure in concept.phrases.items() if phrase}
 
 
-@lru_cache(maxsize=30_000)
-def _by_theme(paragraph: Paragraph) -> dict[Theme, list[_Found]]:
+def _mentions(
+    document: Document,
+    paragraphs: Iterable[Paragraph],
+    find: Callable[[Paragraph], Iterable[_Found]],
+) -> tuple[Mention, ...]:
+    return tuple(
+        Mention(Passage(document, paragraph, index, index + 1), words, weight)
+        for paragraph in paragraphs
+        if paragraph.role == "body"
+        for index, words, weight in find(paragraph)
+        if words and weight >= _FAINTEST
+    )
+
+
+@lru_cache(maxsize=40_000)  # each theme in every document that there can be
+def _on_theme(theme: Theme, document: Document) -> tuple[Mention, ...]:
+    return _mentions(document, document.paragraphs, partial(_under_theme, theme))
+
+
+def _under_theme(theme: Theme, paragraph: Paragraph) -> Iterator[_Found]:
     sentences = tagged(paragraph)
-    shares = shares_of(sentences)
-    found: dict[Theme, list[_Found]] = {theme: [] for theme in shares}
-    context = next(iter(shares), None)  # the theme last spoken of
+    if not any(theme in tags.shares for tags in sentences):
+        return
+    context = next(iter(shares_of(sentences)))  # the theme last spoken of
     for index, (text, tags) in enumerate(zip(paragraph.sentences, sentences, strict=True)):
-        for place, theme in enumerate(tags.shares):
-            clauses = [c for c in _clauses(text) if theme in themes_in(c)] if place else [text]
-            found[theme].append((index, stemmed(*clauses), _aside(tags, [theme])))
         context = next(iter(tags.shares), context)
-        if context and not tags.shares:
-            found[context].append((index, stemmed(text), _FROM_CONTEXT))
-    return found
+        if context == theme:
+            yield index, stemmed(text), 1 if tags.shares else _FROM_CONTEXT
+        elif theme in tags.shares:
+            clauses = [clause for clause in _clauses(text) if theme in themes_in(clause)]
+            yield index, stemmed(*clauses), _aside(tags, [theme])
 
 
 def _aside(sentence: Tagged, wanted: Collection[Theme]) -> float:
@@ -133,15 +145,18 @@ def _clauses(text: str) -> list[str]:
 
 
 def _sureness(text: str, phrases: _Phrases) -> float:
-    return max(
-        (sure for phrase, sure in phrases.items() if phrase in spaced_terms(text)), default=0
-    )
+    spaced = spaced_terms(text)
+    return max([sure for phrase, sure in phrases.items() if phrase in spaced], default=0)
 
 
 def stemmed(*texts: str) -> tuple[str, ...]:
-    return tuple(sys.intern(term) for text in texts for term in spaced_terms(text).split())
+    return tuple(map(sys.intern, "".join(map(spaced_terms, texts)).split()))
 
 
-@lru_cache(maxsize=30_000)
 def _whole(paragraph: Paragraph) -> str:
     return "|".join(map(spaced_terms, paragraph.sentences))
+
+
+@lru_cache(maxsize=2_000)  # every document that there can be
+def spaced_paragraphs(document: Document) -> tuple[str, ...]:
+    return tuple(map(_whole, document.paragraphs))

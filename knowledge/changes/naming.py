@@ -66,7 +66,9 @@ def read_subject(
     )
     if theme := _theme([word.concept for word in taken]):
         return Named(FollowedSubject(theme), tuple(left_out))
-    concepts = sorted(_concepts(taken), key=lambda concept: documents_with([concept], documents))
+    concepts = list(_concepts(taken))
+    if len(concepts) > 1:
+        concepts.sort(key=lambda concept: documents_with([concept], documents))
     subject = FollowedSubject(None, tuple(concepts), _typed(taken, text))
     return Named(subject, tuple(left_out))
 
@@ -151,6 +153,8 @@ def _loosened(taken: list[_Word], documents: Sequence[Document]) -> list[_Word]:
     def spread(some: Sequence[_Word]) -> int:
         return documents_with(_concepts(some), documents)
 
+    if len(taken) == 1:
+        return taken
     _, *others = sorted(taken, key=lambda word: spread([word]))
     for word in reversed(others):
         rest = [other for other in taken if other is not word]

@@ -63,7 +63,7 @@ def ranked_points(
     ranked = [c for c in ranked if c.kind != "kept" or topic_of(c) == "guidance"] or ranked
     camps: dict[Passage, Camp] = {}
     for document in filter(None, (new, old)):
-        camps |= camps_in(document, corpus.facts(document.meeting))
+        camps |= camps_in(document.sentences(), corpus.facts(document.meeting))
     vote = corpus.facts(new.meeting).vote
     split = new.kind == "ata" and vote is not None and not vote.unanimous
     cases = _cases(ranked, camps) if split else []

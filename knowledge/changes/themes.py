@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from knowledge.data import load
@@ -128,5 +130,10 @@ def _theme_saying() -> dict[str, Theme]:
 
 @cache
 def _phrases() -> re.Pattern[str]:
-    longest_first = sorted(_theme_saying(), key=len, reverse=True)
-    return re.compile(rf"\b(?:{'|'.join(longest_first)})\b")
+    """Grouped by initial, since `re` would otherwise try every phrase at every word."""
+    longest_first = sorted(_theme_saying(), key=lambda phrase: (phrase[0], -len(phrase)))
+    groups = (
+        f"{initial}(?:{'|'.join(phrase[1:] for phrase in phrases)})"
+        for initial, phrases in groupby(longest_first, itemgetter(0))
+    )
+    return re.compile(rf"\b(?:{'|'.join(groups)})\b")

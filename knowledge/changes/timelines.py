@@ -6,10 +6,9 @@ before did not use on the subject. They count for more when they judge, and when
 
 import math
 import re
-import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby, pairwise
 
 from rapidfuzz import process
@@ -37,6 +36,7 @@ from knowledge.reply import DOCUMENT_KINDS, DocumentKind
 from knowledge.text import fold
 
 Stance = Sourced[float] | Sourced[Balance]
+_Word = str | tuple[str, str]  # a term, or a pair of neighbours
 
 _STATES: dict[str, Callable[[Corpus, int], Stance | None]] = {
     "neutral": neutral_rate,
@@ -63,15 +63,21 @@ _SLIGHTEST = 0.8
 _QUOTES_TRIED = 5
 _QUOTABLE = 200  # characters
 _LEANING = 0.4
+_WINDOW = 32  # documents: more than one turn looks at, back and ahead
 
 
 @dataclass(frozen=True)
 class Turn:
     meeting: int
-    change: Change | None  # the sentence that shows it best
     size: float  # 1 is about one new word that stays; infinite where a state changed
+    choose: Callable[[], Change] | None = None  # put off, since few turns are ever shown
     entered: tuple[Risk, ...] = ()  # for the balance of risks: how its list changed
     left: tuple[Risk, ...] = ()
+
+    @cached_property
+    def change(self) -> Change | None:
+        """The sentence that shows it best."""
+        return self.choose() if self.choose else None
 
     @property
     def passage(self) -> Passage:
@@ -115,8 +121,9 @@ def timeline(
     for meeting, state in states:
         before = _STATES[key](corpus, meeting - 1)
         if _position(state) != _position(before) and state.passage.document.kind in kinds:
-            turn = turns.get(meeting) or Turn(meeting, None, 0)
-            turns[meeting] = replace(turn, change=said.change(state.passage), size=math.inf)
+            turn = turns.get(meeting) or Turn(meeting, 0)
+            choose = partial(said.change, state.passage)
+            turns[meeting] = replace(turn, size=math.inf, choose=choose)
     return Evolution(
         tuple(turns[meeting] for meeting in sorted(turns)),
         tuple(state for _, state in states),
@@ -143,7 +150,7 @@ def _relisted(corpus: Corpus, meeting: int) -> Turn | None:
     left = tuple(risk for risk in before if risk.identity not in {r.identity for r in now})
     if not (now and before and (entered or left)):
         return None
-    return Turn(meeting, None, _RELISTED + len(entered) + len(left), entered, left)
+    return Turn(meeting, _RELISTED + len(entered) + len(left), None, entered, left)
 
 
 class _Record:
@@ -154,7 +161,7 @@ class _Record:
     ) -> None:
         self._corpus, self._subject, self._kinds = corpus, subject, kinds
         self.at, self.turn = cache(self._at), cache(self._turn)
-        self._words: dict[tuple[int, DocumentKind], set[str]] = {}
+        self._words = lru_cache(_WINDOW)(self._words_in)
 
     def has(self, meeting: int) -> bool:
         return any(self._corpus.document(kind, meeting) for kind in self._kinds)
@@ -165,10 +172,10 @@ class _Record:
 
     def _turn(self, meeting: int) -> Turn | None:
         """An ata's repetition of its comunicado counts once."""
-        sizes = {m: self._entering(m, meeting) for m in self.at(meeting)}
-        for mention in self.at(meeting - 1):
-            shown, size = self._leaving(mention, meeting)
-            sizes[shown] = max(size, sizes.get(shown, 0))
+        sizes = {m: size for kind in DOCUMENT_KINDS for m, size in self._entering(meeting, kind)}
+        for kind in DOCUMENT_KINDS:
+            for shown, size in self._leaving(meeting, kind):
+                sizes[shown] = max(size, sizes.get(shown, 0))
         distinct: dict[tuple[str, ...], Mention] = {}
         for mention in sorted(sizes, key=lambda m: -sizes[m]):
             distinct.setdefault(mention.terms, mention)
@@ -176,9 +183,12 @@ class _Record:
         size = sum(sizes[mention] * _NEXT_BEST**place for place, mention in enumerate(ranked))
         if not ranked or size < _SLIGHTEST * ranked[0].weight:
             return None
-        best = max(ranked[:_QUOTES_TRIED], key=lambda m: sizes[m] * _quotable(m, meeting)).passage
-        change = Change("dropped", best) if best.document.meeting < meeting else self.change(best)
-        return Turn(meeting, change, size * self._emphasis(meeting))
+        tried = {mention: sizes[mention] for mention in ranked[:_QUOTES_TRIED]}
+        return Turn(meeting, size * self._emphasis(meeting), partial(self._best, tried, meeting))
+
+    def _best(self, sizes: Mapping[Mention, float], meeting: int) -> Change:
+        best = max(sizes, key=lambda m: sizes[m] * _quotable(m, meeting)).passage
+        return Change("dropped", best) if best.document.meeting < meeting else self.change(best)
 
     def _emphasis(self, meeting: int) -> float:
         """Above 1 where more is said of it than before, or the comunicado judges it otherwise."""
@@ -212,50 +222,60 @@ class _Record:
             since -= 1
         return since
 
-    def _entering(self, mention: Mention, meeting: int) -> float:
+    def _entering(self, meeting: int, kind: DocumentKind) -> Iterator[tuple[Mention, float]]:
         """What an ata takes from an earlier comunicado is old; the other way, it is promoted."""
-        kind = _kind(mention)
+        if not (mentions := self._in(meeting, kind)):
+            return
         known = self._used(range(meeting - _LONG_MEMORY, meeting), kind)
-        if not known:
-            return 0
-        recent = known[-_MEMORY:]
-        old = [recent[-1], *self._used([meeting - 1], "comunicado")]
         later = self._used(range(meeting + 1, meeting + 1 + _FORESIGHT), kind)
-        size = 0.0
-        for word, worth in _worth(mention.terms).items():
-            if not _share(word, old):
-                fresh = (1 - _share(word, recent)) * (_RETURNING if _share(word, known) else 1)
-                size += worth * fresh * (_PASSING + (_share(word, later) if later else 1 / 2))
-        announces = size and _pattern("announcing").search(mention.passage.text)
-        return (
-            _scaled(size + _JUDGING, mention) * _ANNOUNCED if announces else _scaled(size, mention)
-        )
+        old = [*known[-1:], *self._used([meeting - 1], "comunicado")]
+        new = self._used([meeting], kind)[0].difference(*old) if known else set()
+        unheard = new.difference(*known)
+        passing = new.difference(*later) if later else set()
+        recent = known[-_MEMORY:]
+        for mention in mentions:
+            size = 0.0
+            for word in filter(new.__contains__, _words_of(mention.terms)):
+                fresh = 1 if word in unheard else (1 - _share(word, recent)) * _RETURNING
+                stays = 0 if word in passing else _share(word, later) if later else 1 / 2
+                size += _worth(word) * fresh * (_PASSING + stays)
+            if size and _pattern("announcing").search(mention.passage.text):
+                yield mention, _scaled(size + _JUDGING, mention) * _ANNOUNCED
+            else:
+                yield mention, _scaled(size, mention)
 
-    def _leaving(self, mention: Mention, meeting: int) -> tuple[Mention, float]:
+    def _leaving(self, meeting: int, kind: DocumentKind) -> Iterator[tuple[Mention, float]]:
         """Words that had stood and are gone, shown by the sentence's successor if it has one."""
-        kind = _kind(mention)
+        if not (mentions := self._in(meeting - 1, kind)):
+            return
         before = self._used(range(meeting - _MEMORY, meeting - 1), kind)
         if not self._corpus.document(kind, meeting) or not before:
-            return mention, 0
-        later = set().union(*self._used(range(meeting, meeting + _FORESIGHT), kind))
-        gone = {word: worth for word, worth in _worth(mention.terms).items() if word not in later}
-        if not gone:
-            return mention, 0
-        size = _scaled(sum(worth * _share(word, before) for word, worth in gone.items()), mention)
+            return
+        later = self._used(range(meeting, meeting + _FORESIGHT), kind)
+        left = self._used([meeting - 1], kind)[0].difference(*later)
+        gone = left.difference(left.difference(*before))
         now = sorted(self.at(meeting), key=lambda other: _kind(other) != kind)
-        place = _nearest(mention.terms, [other.terms for other in now])
-        if place is None:
-            return mention, size * _DROPPED
-        return now[place], size * _DROPPED * (now[place].terms != mention.terms)
+        for mention in mentions:
+            if not (words := [word for word in _words_of(mention.terms) if word in gone]):
+                continue
+            size = _scaled(sum(_worth(word) * _share(word, before) for word in words), mention)
+            place = _nearest(mention.terms, [other.terms for other in now])
+            if place is None:
+                yield mention, size * _DROPPED
+            elif now[place].terms != mention.terms:
+                yield now[place], size * _DROPPED
 
-    def _used(self, meetings: Iterable[int], kind: DocumentKind) -> list[set[str]]:
+    def _in(self, meeting: int, kind: DocumentKind) -> list[Mention]:
+        return [mention for mention in self.at(meeting) if _kind(mention) == kind]
+
+    def _used(self, meetings: Iterable[int], kind: DocumentKind) -> list[set[_Word]]:
         """The words on the subject in each of these meetings' documents that is on file."""
-        on_file = [meeting for meeting in meetings if self._corpus.document(kind, meeting)]
-        for meeting in on_file:
-            if (meeting, kind) not in self._words:
-                worths = (_worth(m.terms) for m in self.at(meeting) if _kind(m) == kind)
-                self._words[meeting, kind] = set().union(*worths)
-        return [self._words[meeting, kind] for meeting in on_file]
+        return [words for m in meetings if (words := self._words(m, kind)) is not None]
+
+    def _words_in(self, meeting: int, kind: DocumentKind) -> set[_Word] | None:
+        if not self._corpus.document(kind, meeting):
+            return None
+        return set().union(*(_words_of(mention.terms) for mention in self._in(meeting, kind)))
 
 
 def _theme_records(_: Corpus) -> dict[tuple[Theme, frozenset[DocumentKind]], _Record]:
@@ -275,7 +295,7 @@ def _nearest(words: tuple[str, ...], others: Sequence[tuple[str, ...]]) -> int |
     return found[2] if found else None
 
 
-def _share(word: str, documents: Sequence[set[str]]) -> float:
+def _share(word: _Word, documents: Sequence[set[_Word]]) -> float:
     return sum([word in words for words in documents]) / len(documents)
 
 
@@ -294,13 +314,22 @@ def _quotable(mention: Mention, meeting: int) -> float:
     return mention.weight**2 * brevity * (1 + stands_out / 2) * (_LEANING if leans else 1)
 
 
-@lru_cache(maxsize=5_000)
-def _worth(words: tuple[str, ...]) -> Mapping[str, float]:
+@lru_cache(maxsize=2_000)
+def _words_of(said: tuple[str, ...]) -> tuple[_Word, ...]:
     """Each word and each pair of neighbours. Figures and dates change at every meeting."""
-    kept = [word for word in words if not word[0].isdigit() and word not in _listed("reporting")]
-    single = {word: _JUDGING if word in _listed("judging") else 1 for word in kept}
-    pairs = {(a, b): _PAIR * (single[a] + single[b]) / 2 for a, b in pairwise(kept)}
-    return single | {sys.intern(" ".join(pair)): worth for pair, worth in pairs.items()}
+    reporting = _listed("reporting")
+    kept = [word for word in said if not word[0].isdigit() and word not in reporting]
+    return tuple(dict.fromkeys([*kept, *pairwise(kept)]))
+
+
+def _worth(word: _Word) -> float:
+    judging = _listed("judging")
+    if isinstance(word, str):
+        return _JUDGING if word in judging else 1
+    first, second = word
+    return (
+        _PAIR * ((_JUDGING if first in judging else 1) + (_JUDGING if second in judging else 1)) / 2
+    )
 
 
 @cache

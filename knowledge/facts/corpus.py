@@ -91,7 +91,8 @@ class Corpus:
         return kept
 
     def warm(self) -> None:
-        """Do now what would slow the first question: index Focus and load the bank holidays."""
+        """Do now what would slow the first question: Focus, the holidays and every vote."""
+        self.roster.governor(self.latest)
         last_business_day(self.focus.newest_day or self.facts(self.latest).date)
 
     def document(self, kind: DocumentKind, meeting: int) -> Document | None:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from knowledge.documents.model import Document
 from knowledge.facts.decision import bias_of, read_decision
@@ -27,6 +28,17 @@ def read_facts(
         return MeetingFacts(meeting, day)
     recorded = next((m for m in selic if m.meeting == meeting and not m.between_meetings), None)
     previous = _rate_left_by(meeting - 1, selic, earlier)
+    return _read(meeting, day, tuple(documents), recorded, previous)
+
+
+@lru_cache(maxsize=1_000)  # generations share their unchanged documents, and so these too
+def _read(
+    meeting: int,
+    day: dt.date,
+    documents: tuple[Document, ...],
+    recorded: SelicMove | None,
+    previous: float | None,
+) -> MeetingFacts:
     decision = read_decision(documents, previous, recorded.target if recorded else None)
     vote = read_vote(documents, decision)
     doubts = (decision.doubt, vote) if documents else ()

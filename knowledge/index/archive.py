@@ -95,6 +95,9 @@ class Archive:
             self.manifest = Manifest.model_validate(manifest)
         self.entries = {entry.id: entry for entry in self.manifest.entries}
 
+    def holds(self, document: DocumentId, checksum: str) -> bool:
+        return document in self.entries and self.entries[document].checksum == checksum
+
     def raw(self, document: DocumentId) -> RawDocument:
         return _Raw.model_validate_json(self._read(_member("raw", document))).document
 

@@ -23,7 +23,7 @@ from knowledge.index.archive import (
     writing,
 )
 from knowledge.index.encoders import Encoders
-from knowledge.index.terms import terms
+from knowledge.index.terms import spaced_terms
 from knowledge.progress import Progress
 from knowledge.sources.snapshot import DocumentId, RawDocument, Snapshot
 from knowledge.tracing import record, stage
@@ -125,9 +125,7 @@ def _unchanged(
 ) -> dict[DocumentId, Archive]:
     if parent is None or parent.manifest.code != code_key() or not parent.is_whole():
         return {}
-    return {
-        key: parent for key, entry in parent.entries.items() if checksums.get(key) == entry.checksum
-    }
+    return {key: parent for key, digest in checksums.items() if parent.holds(key, digest)}
 
 
 def _pairs(
@@ -164,7 +162,11 @@ def _add_bm25(writer: ArchiveWriter, documents: Sequence[Document]) -> None:
 
     vocabulary: dict[str, int] = {}
     paragraphs = [
-        [vocabulary.setdefault(term, len(vocabulary)) for term in terms(paragraph.text)]
+        [
+            vocabulary.setdefault(term, len(vocabulary))
+            for sentence in paragraph.sentences
+            for term in spaced_terms(sentence).split()
+        ]
         for document in documents
         for paragraph in document.paragraphs
         if paragraph.searchable

@@ -14,12 +14,21 @@ from knowledge.sources.snapshot import DocumentId, Snapshot
 
 
 class Generation:
-    def __init__(self, archive: Archive, store: VectorStore, encoders: Encoders) -> None:
+    def __init__(
+        self,
+        archive: Archive,
+        store: VectorStore,
+        encoders: Encoders,
+        other: "Generation | None" = None,
+    ) -> None:
+        """What `other` has read of the same documents is shared with it, and not read again."""
         self.archive = archive
         self.manifest = archive.manifest
         self.id = archive.manifest.id
         self.encoders = encoders
-        self._documents = _LazyDocuments(archive)
+        self._documents: _LazyDocuments = _LazyDocuments(archive)
+        if other:
+            self._documents.share(other._documents)
         self.index = Index(archive, self._documents, store)
 
     @cached_property
@@ -69,6 +78,12 @@ class _LazyDocuments(Mapping[DocumentId, Document]):
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._read: dict[DocumentId, Document] = {}
+
+    def share(self, other: "_LazyDocuments") -> None:
+        ours, theirs = self._archive, other._archive
+        if ours.manifest.code == theirs.manifest.code:
+            same = (key for key, entry in ours.entries.items() if theirs.holds(key, entry.checksum))
+            self._read |= {key: other._read[key] for key in same if key in other._read}
 
     def __getitem__(self, key: DocumentId) -> Document:
         if key in self._read:

@@ -71,7 +71,9 @@ class Generations:
                     archive = Archive(self._path(name))
                 except DamagedError:
                     return None
-                generation = self._in_use[name] = Generation(archive, self._store, self.encoders)
+                generation = self._in_use[name] = Generation(
+                    archive, self._store, self.encoders, self._live
+                )
             return generation
 
     def build(
@@ -100,7 +102,7 @@ class Generations:
             )
         except OSError as error:
             raise CopomError(f"Can't write a generation in {self.folder}: {error}.") from error
-        candidate = Generation(Archive(self._path(name)), self._store, self.encoders)
+        candidate = Generation(Archive(self._path(name)), self._store, self.encoders, parent)
         with self._lock:
             self._in_use[name] = candidate
         candidate.index.load(progress)

@@ -108,7 +108,7 @@ class Index:
         return self._archive.frequencies()
 
     def load(self, progress: Progress = silent) -> None:
-        """Open the collection, filling it from the archive if it is new, pruned or damaged."""
+        """Open the collection, filling it from the archive unless a server has it whole."""
         with self._filling:
             if not self._filled and self._store.count(self._name) != self.size:
                 dimensions = self._archive.manifest.dimensions
@@ -181,7 +181,7 @@ class Index:
         row = 0
         for key in self._archive.entries:
             vectors, sentence = self._archive.sentence_vectors(key), 0
-            for paragraph in self._archive.document(key).paragraphs:
+            for paragraph in self._documents[key].paragraphs:
                 if not paragraph.searchable:
                     continue
                 own = slice(sentence, sentence + len(paragraph.sentences))
@@ -199,8 +199,8 @@ def _number(document: DocumentId) -> int:
     return document.meeting * len(_KINDS) + _KINDS.index(document.kind)
 
 
-def _direction(sentences: NDArray[np.float32], scale: float) -> list[float] | None:
+def _direction(sentences: NDArray[np.float32], scale: float) -> NDArray[np.float32] | None:
     """A paragraph's vector is its sentences' mean: many paragraphs are too long to embed whole."""
     total = sentences.sum(axis=0)
     length = np.linalg.norm(total)
-    return (total * (scale / length)).tolist() if length else None
+    return total * (scale / length) if length else None

@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from knowledge.errors import CopomError
@@ -35,7 +36,7 @@ _OUTAGE_PAUSE_SECONDS = 30
 class StoredPoint(NamedTuple):
     id: int
     document: int
-    dense: list[float] | None
+    dense: Vectors | None
 
 
 class VectorStore:
@@ -91,13 +92,15 @@ class VectorStore:
                 # The vectors are near unit length, and embedded cosine is ten times slower.
                 dense = models.VectorParams(size=dimensions, distance=models.Distance.DOT)
                 client.create_collection(name, vectors_config={"dense": dense})
-            if self.embedded:
-                _stop_syncing_each_point(client, name)
-            else:  # also where an earlier fill was cut short of this
+            if not self.embedded:  # also where an earlier fill was cut short of this
                 client.create_payload_index(name, "document", models.PayloadSchemaType.INTEGER)
+        if self.embedded:
+            _load_embedded(client, name, points)
+            _return_freed_memory()
+            return
 
         def struct(point: StoredPoint) -> models.PointStruct:
-            vector: dict[str, Any] = {} if point.dense is None else {"dense": point.dense}
+            vector: dict[str, Any] = {} if point.dense is None else {"dense": point.dense.tolist()}
             return models.PointStruct(
                 id=point.id, vector=vector, payload={"document": point.document}
             )
@@ -205,7 +208,6 @@ class VectorStore:
             with self._lock:
                 if (client := self._client) is None:
                     client = self._client = self._open()
-                    _return_freed_memory()
             yield client
 
     @contextmanager
@@ -232,7 +234,7 @@ class VectorStore:
         try:
             return QdrantClient(path=str(self._folder))
         except (sqlite3.DatabaseError, pickle.PickleError, EOFError, ValueError, TypeError):
-            # The alias survives, and each collection is filled again from its archive when used.
+            # The alias survives, and each collection is filled from its archive when used.
             log.warning("The vectors in %s are damaged, and will be restored", self._folder)
             shutil.rmtree(self._folder / "collection")
             return QdrantClient(path=str(self._folder))
@@ -245,17 +247,25 @@ def connect(url: str, api_key: str | None, timeout: int) -> "QdrantClient":
     return QdrantClient(url, api_key=api_key, timeout=timeout, check_compatibility=False)
 
 
-def _stop_syncing_each_point(client: Any, collection: str) -> None:
-    """Embedded Qdrant waits for the disk twice a point, which takes minutes on a slow one.
+def _load_embedded(client: Any, name: str, points: Iterable[StoredPoint]) -> None:
+    """Give embedded Qdrant the points as its own file would, all at once, and in memory only.
 
-    It has no setting for this. In WAL mode a power cut can lose the last points but can't damage
-    the file, and a collection that is short of points is filled again from its archive.
+    Its `upsert` commits each point and copies its arrays for each, which takes quadratic time, and
+    its file would only repeat the archive. It has no public way to do this.
     """
-    connection = client._client.collections[collection].storage.storage
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    from qdrant_client.local.local_collection import LocalCollection
+
+    collections = client._client.collections
+    stored = (SimpleNamespace(id=p.id, vector={"dense": p.dense}, payload=None) for p in points)
+    loaded: Any = LocalCollection(collections[name].config)
+    loaded.storage = SimpleNamespace(load=lambda: stored)
+    loaded.load_vectors()
+    loaded.storage = None
+    collections[name].close()
+    collections[name] = loaded
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps for each thread what it freed: 90 MB after a collection is opened or dropped."""
+    """glibc keeps for each thread what it freed: tens of megabytes after a fill or a drop."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -43,6 +43,12 @@ def terms(text: str) -> list[str]:
     return [stem(word) for word in words(text) if word not in stop_words]
 
 
+@lru_cache(maxsize=60_000)
+def spaced_terms(text: str) -> str:
+    """The text's terms with a space around each, so that a phrase is found as a substring."""
+    return f" {' '.join(terms(text))} "
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """The stem of a folded word."""

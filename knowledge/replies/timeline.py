@@ -7,7 +7,7 @@ from textwrap import shorten
 from knowledge.changes.context import camps_in
 from knowledge.changes.mentions import FollowedSubject
 from knowledge.changes.naming import read_subject
-from knowledge.changes.points import point_of
+from knowledge.changes.points import point_of, sentences_of
 from knowledge.changes.redline import Change
 from knowledge.changes.shortening import shortened
 from knowledge.changes.stances import recent_meetings
@@ -122,7 +122,8 @@ def _turn_blocks(corpus: Corpus, turn: Turn, say: Wording, *, brief: bool) -> It
 
 def _quote(corpus: Corpus, change: Change, when: str, say: Wording, *, brief: bool) -> Quote:
     document = change.passage.document
-    point = point_of(change, camps_in(document, corpus.facts(document.meeting)))
+    around = sentences_of(document.whole(change.passage.paragraph))
+    point = point_of(change, camps_in(around, corpus.facts(document.meeting)))
     runs = _runs(change, brief=brief or bool(point.leans_on))
     struck = any(run.style == "dropped" for run in runs)
     when = f"{when}, {say(point.side)}" if point.side else when

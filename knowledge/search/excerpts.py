@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from knowledge.documents.model import Passage
-from knowledge.search.ranking import Candidate, spaced_terms
+from knowledge.index.terms import spaced_terms
+from knowledge.search.ranking import Candidate
 from knowledge.search.roles import roles_of
 from knowledge.text import fold
 

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import groupby
 
 from knowledge.documents.model import Passage
 from knowledge.facts.meeting import PROJECTIONS_SINCE
-from knowledge.index.terms import terms
+from knowledge.index.terms import spaced_terms
 from knowledge.search.query import Concept, SearchQuery, Standing
 from knowledge.search.roles import roles_of
 
@@ -117,12 +116,6 @@ def weigh_roles(candidates: Sequence[Candidate], query: SearchQuery) -> None:
             "aside": ("decision" in roles and "rationale" not in asked)
             or ("risks" in roles and not asked & _RISKS),
         }
-
-
-@lru_cache(maxsize=60_000)
-def spaced_terms(text: str) -> str:
-    """The text's terms with a space around each, so that a phrase is found as a substring."""
-    return f" {' '.join(terms(text))} "
 
 
 class Finder:

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from knowledge.changes.mentions import FollowedSubject
+from knowledge.changes.mentions import FollowedSubject, spaced_paragraphs
 from knowledge.changes.redline import redline
 from knowledge.changes.stances import recent_meetings
 from knowledge.changes.theme_map import theme_map
-from knowledge.changes.themes import tagged, themes
+from knowledge.changes.themes import themes
 from knowledge.changes.timelines import timeline
 from knowledge.facts.corpus import Corpus
 from knowledge.index.generation import Generation
 from knowledge.queries.mentions import prepare
 from knowledge.queries.tables import read_rows
-from knowledge.search.ranking import spaced_terms
-from knowledge.search.roles import roles_of
 from knowledge.writers.answer import answer
 from knowledge.writers.commands import Commands
 
@@ -33,7 +31,8 @@ def warming(generation: Generation) -> Iterator[object]:
     yield from map(corpus.facts, newest_first)
     today = corpus.calendar.days[corpus.latest]
     yield from (answer(question, generation, today=today) for question in _QUESTIONS)
-    yield Commands(generation, today).gap("")
+    commands = Commands(generation, today)
+    yield commands.gap("")
     for meeting in newest_first:
         read_rows(corpus, meeting)
         yield None
@@ -44,12 +43,12 @@ def warming(generation: Generation) -> Iterator[object]:
         if old := corpus.document(new.kind, new.meeting - 1):
             yield redline(old, new)
     yield from _words(corpus, newest_first[len(recent) :])
+    yield from (commands.gap(str(meeting)) for meeting in newest_first)
 
 
 def _words(corpus: Corpus, meetings: Sequence[int]) -> Iterator[object]:
-    for document in (each for meeting in meetings for each in corpus.documents_of(meeting)):
-        for sentence in document.sentences():
-            yield spaced_terms(sentence.text), roles_of(sentence), tagged(sentence.paragraph)
     for meeting in meetings:
+        for document in corpus.documents_of(meeting):
+            yield spaced_paragraphs(document)
         for theme in themes().values():
             yield timeline(corpus, FollowedSubject(theme), [meeting])

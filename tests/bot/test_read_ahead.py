@@ -1,4 +1,4 @@
-"""Reading ahead: after it, questions read no document, and a swap starts it again."""
+"""Reading ahead: after it, questions find their facts and quotes read, and a swap starts it again."""
 
 import logging
 from contextlib import closing
@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from bot.read_ahead import reading_ahead
+from knowledge.facts import corpus
 from knowledge.index.generations import Generations
+from knowledge.writers import commands
 from knowledge.writers.answer import answer
 from tests.waiting import wait_until
 
@@ -32,13 +34,17 @@ def test_each_generation_is_read_once_it_is_live(generations, sample_snapshot, c
             generations.swap(live)
             wait_until(lambda live=live: f"Read ahead of generation {live.id}" in caplog.text, 120)
 
-    assert documents_read(live, "Quem mais divergiu?", monkeypatch) == []
+    monkeypatch.setattr(corpus, "read_facts", None)
+    monkeypatch.setattr(commands, "describe_search", None)
+    today = live.corpus.calendar.days[live.corpus.latest]
+    assert answer("Quem mais divergiu?", live, today=today).status == "answered"
+    assert len(commands.Commands(live, today).gaps("1-6")) == 6
 
 
 def test_an_unknown_word_does_not_have_every_document_read(
     generations, sample_snapshot, monkeypatch
 ):
-    cold = generations.build(sample_snapshot)
+    cold = generations.get(generations.build(sample_snapshot).id)  # opened anew
 
     read = documents_read(cold, "O que a última ata diz sobre bandeiras?", monkeypatch)
 

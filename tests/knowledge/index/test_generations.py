@@ -15,6 +15,8 @@ from functools import partial
 
 import numpy as np
 import pytest
+from qdrant_client import QdrantClient
+from qdrant_client.models import PointStruct
 
 from knowledge.errors import CopomError
 from knowledge.index import building, generation
@@ -263,11 +265,42 @@ def test_damaged_vectors_are_restored_from_the_archive(generations, open_generat
 
 
 @embedded_only
-def test_embedded_qdrant_is_not_left_waiting_for_the_disk_at_each_point(generations):
-    """That takes a private attribute of qdrant-client, whose version is bounded for it."""
+def test_embedded_qdrant_takes_every_point_at_once_and_stores_none(generations, open_generations):
+    """That takes private attributes of qdrant-client, whose version is bounded for it."""
+    before = [passage.text for passage in search(generations.live(), "fiscal", mode="dense")]
+    generations.close()
     (storage,) = generations.folder.glob("qdrant/collection/*/storage.sqlite")
     with closing(sqlite3.connect(storage)) as connection:
-        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        assert connection.execute("SELECT count(*) FROM points").fetchone() == (0,)
+    live = open_generations().live()
+    assert [passage.text for passage in search(live, "fiscal", mode="dense")] == before
+    assert len(search(live, "fiscal", limit=10_000, mode="dense")) == live.index.size
+
+
+@embedded_only
+def test_points_that_an_earlier_release_left_in_qdrants_file_are_not_counted_twice(
+    generations, open_generations
+):
+    name = f"copom-{generations.live().id}"
+    generations.close()
+    with closing(QdrantClient(path=str(generations.folder / "qdrant"))) as client:
+        client.upsert(name, [PointStruct(id=200_003, vector={"dense": [1.0] * 256})])
+    live = open_generations().live()
+    found = search(live, "fiscal", limit=10_000, mode="dense")
+    assert len(set(found)) == len(found) == live.index.size
+
+
+def test_a_candidate_shares_only_unchanged_documents_with_the_live_generation(
+    generations, sample_snapshot
+):
+    kept, corrected = DocumentId("ata", 3), DocumentId("ata", 4)
+    before = dict(generations.live().corpus.documents)
+    raw = sample_snapshot.documents[corrected]
+    raw = replace(raw, body=raw.body.replace(b"Copom", b"Copom (dividendos)"))
+    documents = {**sample_snapshot.documents, corrected: raw}
+    after = generations.build(replace(sample_snapshot, documents=documents)).corpus.documents
+    assert after[kept] is before[kept]
+    assert any("dividendos" in sentence.text for sentence in after[corrected].sentences())
 
 
 def test_a_flipped_byte_in_an_archive_is_noticed(generations, open_generations):

@@ -1,12 +1,17 @@
 """Reading the live generation before anyone asks, while the process has nothing else to do."""
 
+import gc
 import logging
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
+from evals.cases import load_cases
+from evals.run import evaluate
 from knowledge.errors import CopomError
+from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.writers.warming import warming
 
@@ -39,20 +44,35 @@ def reading_ahead(generations: Generations) -> Iterator[None]:
         stopping.set()
         swapped.set()
         thread.join()
+        gc.unfreeze()
 
 
 def _read(generations: Generations, stopping: threading.Event) -> None:
     if stopping.is_set() or not (live := generations.live()):
         return
     rest_at = 0.0
-    for _ in warming(live):
+    for _ in chain(warming(live), _rehearsal(live)):
         if time.thread_time() > rest_at:
             if _others_are_working():
                 generations.swapped.wait(_GIVING_WAY_SECONDS)
             rest_at = time.thread_time() + _STINT_SECONDS
         if generations.swapped.is_set():
             return
+    _spare_the_collector()
     log.info("Read ahead of generation %s.", live.id)
+
+
+def _rehearsal(live: Generation) -> Iterator[object]:
+    """The models remember their results, so the next gate hardly waits for them."""
+    for case in load_cases(live.corpus.invented):
+        yield evaluate(live, [case], retrieval=False)
+
+
+def _spare_the_collector() -> None:
+    """Free the last generation, and keep this one out of collections that would stall a reply."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _others_are_working() -> bool:

@@ -1,7 +1,9 @@
 """The gate's checks on a built candidate: nothing lost, everything findable, answers as good."""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +14,7 @@ from evals.run import evaluate
 from jobs.gate.documents import shrinkage
 from knowledge.documents.model import Document, Paragraph, Passage
 from knowledge.errors import BadInputError
+from knowledge.index.encoders import on_every_core
 from knowledge.index.generation import Generation
 from knowledge.index.terms import terms
 from knowledge.progress import Progress, silent
@@ -130,16 +133,19 @@ def _unretrievable(candidate: Generation, new: Collection[DocumentId]) -> Iterat
     """Search for paragraphs of the newest documents, and of a few spread over the rest."""
     newest = sorted(new, key=lambda key: key.meeting)[-_NEW_PROBED:]
     others = [key for key in candidate.archive.entries if key not in newest]
-    for key in [*newest, *others[:: len(others) // _OTHERS_PROBED + 1]]:
-        document = candidate.corpus.documents[key]
-        searchable = (p for p in document.paragraphs if p.searchable and terms(p.text))
-        probes = sorted(searchable, key=lambda p: len(p.text))[-_PROBES:]
-        if probes and not _found_by_terms(candidate, document, probes[-1]):
-            yield Fault.of(key, "its paragraphs can't be found by their words")
-        elif candidate.archive.entries[key].embedded:
-            found = sum(_found_by_vector(candidate, probe) for probe in probes)
-            if 2 * found < len(probes):
-                yield Fault.of(key, "its vectors don't match its text: clear the vector cache")
+    probed = [*newest, *others[:: len(others) // _OTHERS_PROBED + 1]]
+    return filter(None, on_every_core(partial(_probe, candidate), probed))
+
+
+def _probe(candidate: Generation, key: DocumentId) -> Fault | None:
+    document = candidate.corpus.documents[key]
+    searchable = (p for p in document.paragraphs if p.searchable and terms(p.text))
+    probes = sorted(searchable, key=lambda p: len(p.text))[-_PROBES:]
+    if probes and not _found_by_terms(candidate, document, probes[-1]):
+        return Fault.of(key, "its paragraphs can't be found by their words")
+    if candidate.archive.entries[key].embedded and not _half_are_found(candidate, probes):
+        return Fault.of(key, "its vectors don't match its text: clear the vector cache")
+    return None
 
 
 def _found_by_terms(candidate: Generation, document: Document, paragraph: Paragraph) -> bool:
@@ -153,8 +159,14 @@ def _found_by_terms(candidate: Generation, document: Document, paragraph: Paragr
     )
 
 
+def _half_are_found(candidate: Generation, probes: Sequence[Paragraph]) -> bool:
+    """Embedding is most of the gate's time, so it stops as soon as that is known."""
+    found = (probe for probe in probes if _found_by_vector(candidate, probe))
+    return all(next(found, None) for _ in range(math.ceil(len(probes) / 2)))
+
+
 def _found_by_vector(candidate: Generation, paragraph: Paragraph) -> bool:
-    """The query is embedded afresh, so that a damaged cache can't vouch for itself."""
+    """The query comes from the model, so that a damaged cache on disk can't vouch for itself."""
     vector = np.mean([candidate.encoders.embed_query(s) for s in paragraph.sentences], axis=0)
     found = candidate.index.search({}, vector, None, ["ata", "comunicado"], _PROBE_DEPTH, "dense")
     return _holds(found, paragraph)

@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,9 +19,11 @@ from knowledge.index.vector_cache import VectorCache, Vectors
 from knowledge.progress import Progress, silent
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 _SAVE_EVERY = 256
 _MOST_THREADS = 8
+_QUERIES_KEPT, _SCORES_KEPT = 2_000, 20_000
 
 
 class Encoders:
@@ -34,15 +36,14 @@ class Encoders:
         self._cache = VectorCache(
             cache_dir / "vectors" / f"{models.cache_name(embedding_model)}.sqlite"
         )
+        # The Copom repeats its sentences, and the gate its questions.
+        self.embed_query = lru_cache(_QUERIES_KEPT)(self._embed_query)
+        self._score = lru_cache(_SCORES_KEPT)(self._score_afresh)
 
     def warm(self) -> None:
         """Load both models now, so that the first question doesn't wait for them."""
         self._embedder()
         self._reranker()
-
-    def embed_query(self, text: str) -> Vectors:
-        (vector,) = self._embedder().query_embed(text)
-        return _unit(vector)
 
     def embed_sentences(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """A unit row for each text. What is done is saved as it goes, and never done again."""
@@ -50,7 +51,7 @@ class Encoders:
         missing = [text for text in dict.fromkeys(texts) if text not in known]
         for start in range(0, len(missing), _SAVE_EVERY):
             batch = missing[start : start + _SAVE_EVERY]
-            fresh = dict(zip(batch, _on_every_core(self._embed_sentence, batch), strict=True))
+            fresh = dict(zip(batch, on_every_core(self._embed_sentence, batch), strict=True))
             self._cache.write(fresh)
             known |= fresh
             progress("Embedding sentences", start + len(batch), len(missing))
@@ -64,13 +65,17 @@ class Encoders:
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, as a logit."""
-        return _on_every_core(partial(self._score, query), texts)
+        return on_every_core(partial(self._score, query), texts)
 
     def _embed_sentence(self, text: str) -> Vectors:
         (vector,) = self._embedder().passage_embed([text])
         return _unit(vector)
 
-    def _score(self, query: str, text: str) -> float:
+    def _embed_query(self, text: str) -> Vectors:
+        (vector,) = self._embedder().query_embed(text)
+        return _unit(vector)
+
+    def _score_afresh(self, query: str, text: str) -> float:
         (score,) = self._reranker().rerank(query, [text])
         return float(score)
 
@@ -86,9 +91,10 @@ def _once(load: Callable[[], T]) -> Callable[[], T]:
     return get
 
 
-def _on_every_core(encode: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+def on_every_core(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
+    """For work that is mostly a model's, which runs beside other threads."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return list(pool.map(encode, texts))
+        return list(pool.map(work, items))
 
 
 def _unit(vector: np.ndarray) -> Vectors:

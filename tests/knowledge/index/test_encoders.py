@@ -100,6 +100,13 @@ def test_sentences_get_unit_rows_in_their_order(open_tiny):
     assert tiny.embed_sentences([]).shape == (0, 8)
 
 
+def test_a_repeated_query_is_not_embedded_again(open_tiny):
+    tiny = open_tiny()
+
+    assert tiny.embed_query("juros") is tiny.embed_query("juros")
+    assert not np.array_equal(tiny.embed_query("juros"), tiny.embed_query("safra"))
+
+
 def test_only_new_sentences_are_embedded_after_a_restart(open_tiny):
     open_tiny().embed_sentences(["juros"])
     again, steps = open_tiny(), []

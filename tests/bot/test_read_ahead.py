@@ -1,4 +1,4 @@
-"""Reading ahead: after it, questions find their facts and quotes read, and a swap starts it again."""
+"""Reading ahead: questions then find their facts and quotes read, and a swap starts it again."""
 
 import logging
 from contextlib import closing

@@ -15,11 +15,13 @@ from tests.fakes.anthropic_steps import failure, sensible
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.collector import FakeCollector
 from tests.fakes.slack import CHANNEL, UNJOINED, FakeSlack, Fault
+from tests.waiting import PATIENCE, wait_until
 
 
 @pytest.fixture
-def examine(tmp_path):
+def examine(tmp_path, monkeypatch):
     """The findings by name. Nothing is configured but what the test gives."""
+    monkeypatch.setattr("bot.doctor.services._TIMEOUT_SECONDS", PATIENCE)
 
     def examine(**given):
         local = {"source": "sample", "data_dir": tmp_path / "data", "cache_dir": tmp_path}
@@ -153,6 +155,6 @@ def test_a_qdrant_server_must_list_its_collections(examine, tmp_path):
 def test_the_collector_must_accept_a_batch(examine):
     with FakeCollector() as collector:
         os.environ["OTEL_EXPORTER_OTLP_ENDPOINT"] = collector.url
-        assert examine()["Collector"].status == "ok"
+        wait_until(lambda: examine()["Collector"].status == "ok")  # it is given two seconds
         collector.reply = 401, b""
         assert "OTEL_EXPORTER_OTLP_ENDPOINT" in failures(examine())["Collector"]

@@ -4,20 +4,22 @@ import shutil
 from contextlib import contextmanager
 from functools import partial
 
-import httpx2
 import pytest
 
 from bot import serve, wiring
 from bot.settings import Settings
 from jobs.schedule import Schedule
 from knowledge.sources.source import SAMPLE
-from tests.endurance.product import EVENING, NOON, FastClock, FastScheduler, Product
+from tests.endurance.product import EVENING, NOON, FastScheduler, Product
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.slack import PRIVATE, FakeSlack
+from tests.jobs.rig import Clock
+from tests.waiting import PATIENCE, patient_client
 
 
 def settings_for(data_dir, bcb, slack, **changes):
     addresses = {"bcb_url": bcb.url, "focus_url": bcb.url, "port": 0, **slack.environment}
+    changes = {"deadline_seconds": PATIENCE} | changes
     return Settings(data_dir=data_dir, digest_channels=PRIVATE, **addresses, **changes)
 
 
@@ -38,7 +40,7 @@ def indexed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("indexed")
     with FakeBancoCentral(SAMPLE) as bcb, FakeSlack() as slack:
         bcb.withhold(6)
-        with wiring.open_services(settings_for(folder, bcb, slack), FastClock(NOON)) as services:
+        with wiring.open_services(settings_for(folder, bcb, slack), Clock(NOON)) as services:
             assert services.reindexer.run(by_operator=True).faults == ()
     return folder
 
@@ -65,13 +67,14 @@ def slack():
 def serving(data_dir, bcb, slack, monkeypatch):
     @contextmanager
     def serving(now=EVENING, **changes):
-        clock = FastClock(now)
+        clock = Clock(now)
+        slack.now = lambda: clock().timestamp()
         monkeypatch.setattr(serve, "Schedule", partial(Schedule, scheduler=FastScheduler(clock)))
         with (
             wiring.open_services(settings_for(data_dir, bcb, slack, **changes), clock) as services,
             serve.serving(services) as server,
-            httpx2.Client(base_url=server.web.url, timeout=30, trust_env=False) as http,
+            patient_client(server.web.url) as http,
         ):
-            yield Product(services, http, slack)
+            yield Product(services, http, slack, clock)
 
     return serving

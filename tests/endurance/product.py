@@ -1,16 +1,17 @@
-"""The whole product as `copom serve` wires it, on a clock that runs fast."""
+"""The whole product as `copom serve` wires it, on a clock that stands still while its jobs run."""
 
 import datetime as dt
-import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import httpx2
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.wiring import Services
+from knowledge.errors import NotReadyError
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import FakeSlack
-from tests.jobs.rig import at
+from tests.jobs.rig import Clock
 from tests.waiting import wait_until
 
 SPEED = 60  # a poll every 15 s comes four times a second
@@ -18,23 +19,15 @@ NOON, EVENING = "2031-09-17 12:00", "2031-09-17 18:31"  # of meeting 6
 OLD_RATE, NEW_RATE = "9,00%", "8,50%"
 
 
-class FastClock:
-    def __init__(self, text):
-        self._start, self._origin = at(text), time.monotonic()
-
-    def __call__(self):
-        return self._start + dt.timedelta(seconds=SPEED * (time.monotonic() - self._origin))
-
-
 class FastScheduler(BackgroundScheduler):
-    """APScheduler itself, with each run brought forward to when the fast clock reaches it."""
+    """APScheduler itself, with each wait shortened. However long a test takes, the hour stays."""
 
     def __init__(self, clock):
         super().__init__(timezone="UTC")
-        self._fast_clock = clock
+        self._still_clock = clock
 
     def add_job(self, job, trigger, run_date, **options):
-        soon = dt.datetime.now(dt.UTC) + (run_date - self._fast_clock()) / SPEED
+        soon = dt.datetime.now(dt.UTC) + (run_date - self._still_clock()) / SPEED
         return super().add_job(job, trigger, run_date=soon, **options)
 
 
@@ -43,6 +36,7 @@ class Product:
     services: Services
     http: httpx2.Client
     slack: FakeSlack
+    clock: Clock
 
     def ask(self, question):
         return self.http.post("/ask", json={"question": question}).raise_for_status().json()
@@ -59,7 +53,8 @@ class Product:
 
     @property
     def latest(self):
-        return self.services.desk.generation().corpus.latest
+        with suppress(NotReadyError):  # it is being rebuilt
+            return self.services.desk.generation().corpus.latest
 
     @property
     def healthy(self):

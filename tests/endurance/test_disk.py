@@ -1,5 +1,6 @@
+import os
 import resource
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -27,9 +28,10 @@ def full_disk():
 
 def ruin(folder):
     """In place, as a failing disk does: whoever has a file open reads the damage too."""
-    for file in filter(lambda path: path.is_file(), folder.rglob("*")):
-        with file.open("r+b") as content:
-            content.write(b"\xff" * file.stat().st_size)
+    with ExitStack() as stack:  # all are opened first, since a rebuild may remove them
+        files = [stack.enter_context(p.open("r+b")) for p in folder.rglob("*") if p.is_file()]
+        for file in files:
+            file.write(b"\xff" * os.fstat(file.fileno()).st_size)
 
 
 @pytest.mark.usefixtures("capsys")  # pytest would otherwise keep the output in a file
@@ -84,7 +86,7 @@ def test_an_index_damaged_while_serving_is_rebuilt_and_takes_the_next_document(
         before = product.ask(SEARCH)
         ruin(data_dir / "index" / folder)
         bcb.publish("comunicado", 6)
-        wait_until(lambda: product.healthy and product.latest == 6, 60)
+        wait_until(lambda: product.healthy and product.latest == 6)
         assert product.ask(SEARCH)["citations"] == before["citations"]
         assert "café" in product.mention("O que a ata 2 diz sobre a estiagem?")
     assert len(product.digests(PRIVATE)) == 1

@@ -1,15 +1,13 @@
 import datetime as dt
-import time
-import timeit
 
 import pytest
 
 from knowledge.questions.parsing import parse_argument, parse_question
 from knowledge.reply import Thread
 from knowledge.writers.answer import MAX_QUESTION_CHARS
+from tests.growth import outgrows_its_input
 
 TODAY = dt.date(2031, 9, 24)
-TIMES = 8
 UNITS = [
     *" \na1?\"'“(-/%ª",
     *["1 ", "1,", "1.", "1/", "1-", "a ", "á\u0301", "de ", "não ", "the ", "qual ", "quando "],
@@ -25,16 +23,8 @@ PARSERS = {
 
 @pytest.mark.parametrize("parse", PARSERS.values(), ids=PARSERS)
 def test_the_longest_input_takes_linear_time(parse, sample_corpus):
-    def seconds(unit, length):
-        def run():
-            parse(unit * (length // len(unit)), sample_corpus)
-
-        return timeit.timeit(run, timer=time.thread_time, number=1)
-
     def is_slow(unit):
-        """Quadratic time would give a ratio of TIMES squared."""
-        short = seconds(unit, MAX_QUESTION_CHARS // TIMES)
-        return seconds(unit, MAX_QUESTION_CHARS) > 3 * TIMES * short
+        repeats = MAX_QUESTION_CHARS // len(unit)
+        return outgrows_its_input(lambda n: parse(unit * n, sample_corpus), repeats)
 
-    seconds("ata 5 ", 100)  # compiles the patterns
-    assert [unit for unit in UNITS if all(is_slow(unit) for _ in range(3))] == []
+    assert list(filter(is_slow, UNITS)) == []

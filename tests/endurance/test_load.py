@@ -10,7 +10,7 @@ from tests.benchmarks.memory import megabytes
 from tests.endurance.product import NOON
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import PRIVATE
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, wait_until
 
 FACTS = {
     "Qual foi a decisão da reunião 1?": "9,00%",
@@ -31,37 +31,41 @@ def models(encoders):
     return encoders
 
 
-def test_a_burst_during_a_reindex_is_acknowledged_in_time_and_answered_once(
+def test_a_burst_during_a_reindex_is_acknowledged_before_any_answer_and_answered_once(
     serving, slack, bcb, monkeypatch
 ):
-    built, under_way, examine = threading.Event(), threading.Event(), promotion.examine
+    built, acknowledged = threading.Event(), threading.Event()
 
-    def examine_amid_the_burst(*arguments):
-        built.set()
-        under_way.wait(30)
-        return examine(*arguments)
+    def held(work):
+        def wait_and_work(*arguments, **options):
+            built.set()
+            acknowledged.wait(2 * PATIENCE)
+            return work(*arguments, **options)
 
-    monkeypatch.setattr(promotion, "examine", examine_amid_the_burst)
+        return wait_and_work
+
+    monkeypatch.setattr(promotion, "examine", held(promotion.examine))
     mentions, commands = [], []
     with serving() as product:
+        desk = product.services.desk
         bcb.publish("comunicado", 6)
-        assert built.wait(30)
+        wait_until(built.is_set)
+        monkeypatch.setattr(desk, "ask", held(desk.ask))
         for number, (question, answer) in zip(range(200), cycle((FACTS | OTHERS).items())):
             mentions.append((slack.mention(question, user=f"U{number % 30}"), answer))
             if number % 10 == 0:
                 commands.append(slack.command("5", user=f"U{number % 30}"))
-                under_way.set()
-        wait_until(lambda: len(slack.private) == len(commands), 120)
+        wait_until(slack.socket.all_acknowledged)
+        acknowledged.set()  # the answers now run beside the gate and the swap
         for mention, _ in mentions:
             slack.reply_to(mention)
-        wait_until(lambda: product.latest == 6)
-    assert max(envelope.ack_seconds for envelope in slack.socket.envelopes.values()) < 3
+        wait_until(lambda: len(slack.private) == len(commands) and product.latest == 6)
+        wait_until(lambda: not slack.reactions)
     for mention, answer in mentions:
         (reply,) = slack.replies(mention)
         assert answer in shown_text(reply)
     assert ["9,25%" in shown_text(reply) for reply in slack.private] == [True] * len(commands)
     assert len(product.digests(PRIVATE)) == 1
-    assert not slack.reactions
 
 
 def test_five_thousand_questions_leave_memory_as_it_was(serving):

@@ -1,5 +1,7 @@
 """`serve` on the default source takes each release by itself, and answers about it."""
 
+import datetime as dt
+
 from tests.endurance.product import NEW_RATE, OLD_RATE
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import PRIVATE
@@ -12,7 +14,7 @@ def test_a_new_meeting_and_a_new_survey_are_taken_and_answered_about(serving, bc
     with serving() as product:
         assert OLD_RATE in product.mention(DECISION)
         bcb.publish("comunicado", 6)
-        (digest,) = wait_until(lambda: product.digests(PRIVATE), 60)
+        (digest,) = wait_until(lambda: product.digests(PRIVATE))
         assert NEW_RATE in shown_text(digest)
         # The fake shows the post before the bot has its id; the thread's first part comes after.
         wait_until(lambda: any(p.get("thread_ts") == digest["ts"] for p in product.slack.posts))
@@ -24,9 +26,7 @@ def test_a_new_meeting_and_a_new_survey_are_taken_and_answered_about(serving, bc
         assert "19/09" not in product.mention(SURVEY)
         bcb.release_focus()
         desk = product.services.desk
-        wait_until(
-            lambda: desk.generation().corpus.focus.newest("Selic", "R7/2031").median == 8, 60
-        )
+        wait_until(lambda: desk.generation().corpus.focus.newest("Selic", "R7/2031").median == 8)
         assert "19/09" in product.mention(SURVEY)
         assert NEW_RATE in product.mention(DECISION)
         assert len(product.digests(PRIVATE)) == 1
@@ -37,5 +37,6 @@ def test_a_rejection_shows_in_the_metrics(serving, bcb):
         assert "copom_rejections 0.0" in product.http.get("/metrics").text
         bcb.edit("comunicado", 6, textoComunicado="<p>Página em manutenção.</p>")
         bcb.publish("comunicado", 6)
-        wait_until(lambda: "copom_rejections 1.0" in product.http.get("/metrics").text, 60)
-        assert "copom_rejection_age_seconds 0.0" not in product.http.get("/metrics").text
+        wait_until(lambda: "copom_rejections 1.0" in product.http.get("/metrics").text)
+        product.clock.now += dt.timedelta(minutes=1)
+        assert "copom_rejection_age_seconds 60.0" in product.http.get("/metrics").text

@@ -17,6 +17,7 @@ from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
 from tests.fakes.anthropic_steps import findings, last_words, use_all
+from tests.waiting import PATIENCE
 
 
 def recorded(name):
@@ -26,7 +27,7 @@ def recorded(name):
 
 @pytest.fixture
 def writer(api, tmp_path):
-    client, limits = connect(api.key, api.url), Limits(deadline_seconds=300)
+    client, limits = connect(api.key, api.url), Limits(deadline_seconds=PATIENCE)
     with closing(ClaudeWriter(client, "claude-haiku-5-5", limits, tmp_path / "spend")) as writer:
         yield writer
 

@@ -68,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
         collector = self.server.collector
         body = self.rfile.read(int(self.headers["Content-Length"]))
         collector.requests.append((self.path, self.headers, body))
-        collector.open.wait(30)
+        collector.open.wait()
         status, reply = collector.reply if self.path.startswith("/v1/") else (404, b"")
         self.send_response(status)
         self.send_header("Content-Length", str(len(reply)))

@@ -35,7 +35,7 @@ class FakeDesk:
 
     def ask(self, text, *, thread, user, with_library=False):
         self.asked.append((text, thread, user))
-        self.open.wait(60)
+        self.open.wait()
         if isinstance(self.answer, Exception):
             raise self.answer
         return self.answer or Reply(
@@ -45,7 +45,7 @@ class FakeDesk:
         )
 
     def caught_up(self, thread, *, wait):
-        return not thread.meetings or self.swapped.wait(60 * wait)
+        return not thread.meetings or self.swapped.wait(None if wait else 0)
 
     def dated_meeting(self, text):
         return 262 if "maio de 2024" in text else None

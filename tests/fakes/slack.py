@@ -7,7 +7,7 @@ import time
 import uuid
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -40,7 +40,7 @@ class Fault:
     body: str = ""
     retry_after: int | None = None
     applied: bool = False  # the call takes effect all the same
-    hold: threading.Event | None = None  # keep the caller waiting until this is set
+    silent: bool = False  # no reply ever comes
 
 
 def error(code):
@@ -55,6 +55,7 @@ class FakeSlack:
     """One workspace, whose app has the scopes in our manifest."""
 
     def __init__(self):
+        self.now = time.time  # the clock that stamps its messages
         self.scopes = set(yaml.safe_load(MANIFEST.read_text())["oauth_config"]["scopes"]["bot"])
         self.channels = {CHANNEL, PRIVATE, SHARED, UNJOINED, DIRECT}
         self.posts = []  # the bot's messages, as they now stand
@@ -150,7 +151,7 @@ class FakeSlack:
         return wait_until(lambda: self.replies(envelope))[0]
 
     def respond(self, path, token, arguments):
-        """The status, body and headers for one HTTP request."""
+        """The status, body and headers for one HTTP request, or None for silence."""
         _, route, name = path.split("/")
         method = name if route == "api" else "response_url"
         with self._lock:
@@ -169,8 +170,8 @@ class FakeSlack:
                     )
         if fault is None:
             return *result, {"x-oauth-scopes": ",".join(sorted(self.scopes))}
-        if fault.hold:
-            fault.hold.wait(30)
+        if fault.silent:
+            return None
         waiting = {} if fault.retry_after is None else {"Retry-After": str(fault.retry_after)}
         return fault.status, fault.body, waiting
 
@@ -259,12 +260,27 @@ class FakeSlack:
 
     def _ts(self):
         with self._lock:
-            self._last_ts = max(self._last_ts + 1, time.time_ns() // 1_000)
+            self._last_ts = max(self._last_ts + 1, int(self.now() * 10**6))
             return f"{self._last_ts // 10**6}.{self._last_ts % 10**6:06}"
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(HTTPServer):
+    """One request at a time: a call that its caller gave up on takes effect before the next."""
+
     request_queue_size = 128
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.unanswered = []
+
+    def shutdown_request(self, request):
+        if request not in self.unanswered:
+            super().shutdown_request(request)
+
+    def server_close(self):
+        for request in self.unanswered:
+            request.close()
+        super().server_close()
 
     def handle_error(self, request, client_address):
         """A caller that gave up waiting is no fault of the fake's."""
@@ -279,7 +295,10 @@ class _Handler(BaseHTTPRequestHandler):
         is_json = raw and "json" in self.headers.get("Content-Type", "")
         arguments = json.loads(raw) if is_json else dict(parse_qsl(f"{raw}&{url.query}"))
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        status, body, headers = self.server.slack.respond(url.path, token, arguments)
+        if (response := self.server.slack.respond(url.path, token, arguments)) is None:
+            self.server.unanswered.append(self.request)
+            return
+        status, body, headers = response
         self.send_response(status)
         for name, value in {"Content-Length": len(body.encode()), **headers}.items():
             self.send_header(name, str(value))

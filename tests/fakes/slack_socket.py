@@ -21,8 +21,7 @@ class Envelope:
     retry_attempt: int = 0
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     sent: float = 0
-    ack_seconds: float | None = None
-    ack_payload: dict | None = None
+    acknowledged: bool = False
 
 
 class _Connection(ServerConnection):
@@ -73,6 +72,9 @@ class FakeSocket:
         self.send_raw(json.dumps(frame))
         return envelope
 
+    def all_acknowledged(self):
+        return all(envelope.acknowledged for envelope in self.envelopes.values())
+
     def redeliver(self, envelope):
         return self.deliver(Envelope(envelope.type, envelope.payload, envelope.retry_attempt + 1))
 
@@ -103,9 +105,6 @@ class FakeSocket:
             self._connections.append(connection)
             self.opened += 1
             for frame in connection:
-                ack = json.loads(frame)
-                envelope = self.envelopes[ack["envelope_id"]]
-                envelope.ack_payload = ack.get("payload")
-                envelope.ack_seconds = time.monotonic() - envelope.sent
+                self.envelopes[json.loads(frame)["envelope_id"]].acknowledged = True
         with suppress(ValueError):
             self._connections.remove(connection)

@@ -11,6 +11,7 @@ from knowledge.index.archive import ArchiveWriter
 from knowledge.sources.folder import FolderSource
 from knowledge.sources.snapshot import DocumentId
 from tests.jobs.rig import DESK, OPERATORS, at
+from tests.waiting import PATIENCE
 
 ATA, COMUNICADO = "atas/006.json", "comunicados/006.json"
 
@@ -39,9 +40,9 @@ def test_the_digest_comes_before_the_swap_and_its_thread_waits_for_it(rig, folde
     assert rig.reindexer.pending() == {("comunicado", 6)}
     assert not rig.reindexer.wait_for(6, timeout=0)
     with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(rig.reindexer.wait_for, 6, timeout=600)
+        waiting = pool.submit(rig.reindexer.wait_for, 6, timeout=2 * PATIENCE)
         rig.reindexer.promote()
-        assert waiting.result(timeout=30)
+        assert waiting.result(timeout=PATIENCE)
     assert rig.generations.live().corpus.facts(6).selic == 8.5
 
 
@@ -50,8 +51,8 @@ def test_nobody_waits_for_a_rejected_document(rig, folder):
     folder.set(ATA, nroReuniao=5)
     rig.reindexer.poll(["atas"])
     with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(rig.reindexer.wait_for, DocumentId("ata", 6), timeout=60)
-        assert waiting.result(timeout=30)
+        waiting = pool.submit(rig.reindexer.wait_for, DocumentId("ata", 6), timeout=2 * PATIENCE)
+        assert waiting.result(timeout=PATIENCE)
     assert rig.reindexer.pending() == {("ata", 6)}
 
 
@@ -60,12 +61,12 @@ def test_a_long_build_does_not_delay_a_digest(rig, folder, channels):
 
     def stall(*_):
         building.set()
-        assert posted.wait(30)
+        assert posted.wait(PATIENCE)
 
     folder.publish("focus/selic.csv")
     with ThreadPoolExecutor() as pool:
         build = pool.submit(rig.reindexer.promote, stall)
-        assert building.wait(30)
+        assert building.wait(PATIENCE)
         folder.publish(COMUNICADO)
         rig.reindexer.poll(["comunicados"])
         assert len(posts(channels, DESK)) == 1

@@ -201,11 +201,11 @@ def test_apscheduler_runs_the_jobs_at_start_up_and_stops_cleanly(rig, folder):
         schedule.start()
         try:
             assert schedule.alive
-            wait_until(lambda: rig.generations.live().corpus.latest == 6, timeout=120)
+            wait_until(lambda: rig.generations.live().corpus.latest == 6)
         finally:
             schedule.stop()
     assert not schedule.alive
-    assert set(threading.enumerate()) <= threads
+    wait_until(lambda: set(threading.enumerate()) <= threads)
 
 
 def test_polls_go_on_when_the_clock_is_set_back(rig, folder, channels, monkeypatch):
@@ -216,7 +216,14 @@ def test_polls_go_on_when_the_clock_is_set_back(rig, folder, channels, monkeypat
 
     monkeypatch.setattr("apscheduler.schedulers.base.datetime", Wall)
     monkeypatch.setattr("jobs.schedule._CLOCK_CHECK_SECONDS", 0.01)
-    rig.reindexer.promote = lambda *_: None
+    readers = set()
+
+    def clock():
+        now = rig.clock()
+        readers.add(threading.current_thread().name)
+        return now
+
+    rig.reindexer.clock, rig.reindexer.promote = clock, lambda *_: None
     rig.clock.now = at("2031-09-17 21:31")
     scheduler = BackgroundScheduler(timezone="UTC")
     schedule = Schedule(rig.reindexer, scheduler)
@@ -224,6 +231,7 @@ def test_polls_go_on_when_the_clock_is_set_back(rig, folder, channels, monkeypat
     try:
         wait_until(lambda: sum(j.next_run_time > rig.clock() for j in scheduler.get_jobs()) == 4)
         folder.publish("comunicados/006.json")
+        wait_until(lambda: "clock" in readers)
         rig.clock.now = at("2031-09-17 18:31")
         wait_until(lambda: channels.posts)
     finally:

@@ -30,21 +30,11 @@ class Release(NamedTuple):
     what: object  # a meeting, or the last day surveyed
 
 
-class TimelySlack(FakeSlack):
-    """Its messages bear the simulation's time, by which its history is searched."""
-
-    def __init__(self, clock):
-        super().__init__()
-        self._clock = clock
-
-    def _ts(self):
-        return f"{int(self._clock().timestamp())}.{len(self.posts):06}"
-
-
 class Life:
     def __init__(self, folder, data, encoders, first_day, seed):
         self.clock, self.chance = Clock(f"{first_day} 12:00"), random.Random(seed)
-        self.bcb, self.slack = FakeBancoCentral(folder), TimelySlack(self.clock)
+        self.bcb, self.slack = FakeBancoCentral(folder), FakeSlack()
+        self.slack.now = lambda: self.clock().timestamp()  # by which its history is searched
         self.mishaps = Counter()
         self._items, self._rates = dict(self.bcb.items), list(self.bcb.selic)
         self._stack, self._process = ExitStack(), ExitStack()

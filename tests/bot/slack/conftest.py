@@ -6,9 +6,16 @@ from bot.settings import Settings
 from bot.slack.app import SlackBot
 from tests.fakes.desk import FakeDesk
 from tests.fakes.slack import FakeSlack
+from tests.waiting import PATIENCE
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(autouse=True)
+def _unhurried(monkeypatch):
+    monkeypatch.setattr("bot.slack.api._TIMEOUT_SECONDS", PATIENCE)
+    monkeypatch.setattr("bot.slack.questions._FAREWELL_SECONDS", PATIENCE)
+
+
+@pytest.fixture(scope="module")
 def _closing():
     """The SDK takes a second to close its socket, which the next test need not wait for."""
     closings = []
@@ -35,6 +42,7 @@ def slack(_closing, running, desk):
 
     yield fake
     desk.open.set()
+    desk.swapped.set()
     _closing(close)
 
 
@@ -45,7 +53,7 @@ def desk():
 
 @pytest.fixture
 def settings(slack, tmp_path):
-    return Settings(data_dir=tmp_path, **slack.environment)
+    return Settings(data_dir=tmp_path, deadline_seconds=PATIENCE, **slack.environment)
 
 
 @pytest.fixture
@@ -56,6 +64,12 @@ def start(settings, desk, running):
         return running[-1]
 
     return start
+
+
+@pytest.fixture
+def stop(running):
+    """Stops the last bot started, once it has finished all that it has in hand."""
+    return lambda grace_seconds=PATIENCE: running.pop().stop(grace_seconds)
 
 
 @pytest.fixture

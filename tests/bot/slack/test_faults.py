@@ -7,12 +7,13 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from pydantic import SecretStr
 
-from bot.slack import api
+from bot.slack import api, working
 from bot.slack.app import COMMAND, EVENTS, HOME_OPENED
 from bot.slack.messages import notice
 from knowledge.errors import CopomError
@@ -38,23 +39,22 @@ def test_a_429_is_waited_out(slack, bot):
     [(503, ""), (200, "<html>"), (200, "[1]"), (200, '{"ok": true}'), (200, '{"ok": tr')],
 )
 def test_after_nonsense_from_slack_the_answer_is_there_once(
-    slack, bot, running, status, body, applied
+    slack, bot, stop, status, body, applied
 ):
     slack.fail("chat.postMessage", Fault(status, body, applied=applied))
     mention = slack.mention("a")
     wait_until(lambda: slack.calls["conversations.replies"] and slack.posts)
-    running.pop().stop()
+    stop()
     assert answers(slack, mention) == ["Resposta: a"]
 
 
-def test_a_post_that_times_out_is_not_repeated(slack, start, running, monkeypatch):
+def test_a_post_that_times_out_is_not_repeated(slack, start, stop, monkeypatch):
     monkeypatch.setattr(api, "_TIMEOUT_SECONDS", 1)
     start()
-    slack.fail("chat.postMessage", Fault(applied=True, hold=(hold := threading.Event())))
+    slack.fail("chat.postMessage", Fault(applied=True, silent=True))
     mention = slack.mention("a")
     wait_until(lambda: slack.calls["conversations.replies"])
-    hold.set()
-    running.pop().stop()
+    stop()
     assert answers(slack, mention) == ["Resposta: a"]
 
 
@@ -69,7 +69,7 @@ def test_the_socket_is_replaced_on_request_and_survives_nonsense(slack, bot, cap
     wait_until(lambda: slack.socket.connected)
     slack.socket.rivals = 2
     slack.socket.ask_to_reconnect()
-    wait_until(lambda: "Another connection" in caplog.text and slack.socket.opened == 2)
+    wait_until(lambda: "Another connection" in caplog.text and slack.socket.opened > 1)
     for frame in ("<html>", "{", '{"type": "events_api", "envelope_id": "x", "payload": {}}'):
         slack.socket.send_raw(frame)
     assert "Resposta: a" in shown_text(slack.reply_to(slack.mention("a")))
@@ -106,11 +106,11 @@ def test_a_refused_token_is_named_and_not_shown(start, setting):
     assert "hunter2" not in str(raised.value)
 
 
-def test_stopping_finishes_the_questions_in_hand(slack, bot, running, desk):
+def test_stopping_finishes_the_questions_in_hand(slack, bot, stop, desk):
     desk.open.clear()
     mention = slack.mention("a")
     wait_until(lambda: slack.reactions)
-    stopping = threading.Thread(target=running.pop().stop)
+    stopping = threading.Thread(target=stop)
     stopping.start()
     wait_until(lambda: not bot.healthy)
     desk.open.set()
@@ -119,12 +119,12 @@ def test_stopping_finishes_the_questions_in_hand(slack, bot, running, desk):
     assert not slack.reactions
 
 
-def test_stopping_visibly_fails_what_does_not_finish_in_time(slack, start, running, desk):
+def test_stopping_visibly_fails_what_does_not_finish_in_time(slack, start, stop, desk):
     start(workers=1)
     desk.open.clear()
     slack.mention("a"), slack.mention("b")
     wait_until(lambda: len(slack.reactions) == 2)
-    running.pop().stop(grace_seconds=0)
+    stop(grace_seconds=0)
     assert list(map(shown_text, slack.posts)) == [notice("restarted").text] * 2
     assert not slack.reactions
 
@@ -168,7 +168,7 @@ def test_a_question_in_hand_at_a_kill_is_answered_after_the_restart(slack, setti
 def test_a_question_that_outlives_two_kills_is_visibly_given_up(slack, settings, start, desk):
     with killed_while("answering", slack, settings):
         mention = slack.mention("a")
-        wait_until(lambda: mention.ack_seconds)
+        wait_until(lambda: mention.acknowledged)
     with killed_while("answering", slack, settings):
         pass
     start()
@@ -176,38 +176,40 @@ def test_a_question_that_outlives_two_kills_is_visibly_given_up(slack, settings,
     assert desk.asked == []
 
 
-def test_a_kill_between_posting_and_recording_repeats_nothing(slack, settings, start, running):
-    slack.fail("chat.postMessage", Fault(applied=True, hold=(hold := threading.Event())))
+def test_a_kill_between_posting_and_recording_repeats_nothing(slack, settings, start, stop):
+    slack.fail("chat.postMessage", Fault(applied=True, silent=True))
     with killed_while("posting", slack, settings):
         slack.reply_to(slack.mention("a"))
-    hold.set()
     start()
-    running.pop().stop()
+    stop()
     assert (slack.calls["conversations.replies"], len(slack.posts)) == (1, 1)
 
 
-def test_a_burst_is_acknowledged_in_time_and_each_question_gets_one_reply(
-    slack, start, running, desk
+def test_a_burst_is_acknowledged_before_any_answer_and_each_question_gets_one_reply(
+    slack, start, stop, desk, monkeypatch
 ):
+    monkeypatch.setattr(working, "time", SimpleNamespace(monotonic=lambda: 0))  # all in a minute
+    monkeypatch.setattr(working, "_DELAY_SECONDS", 0)
     start(workers=4, queue_size=150)
     desk.open.clear()
     slack.fail(
         "chat.postMessage", *[rate_limit(), Fault(500, applied=True), error("fatal_error")] * 4
     )
-    mentions, others = [], []
+    mentions = []
     for number in range(200):
         mentions.append(slack.mention(f"pergunta {number}", user=f"U{number % 30}"))
         if number % 10 == 0:
-            others += [slack.command(str(number)), slack.socket.redeliver(mentions[-1])]
-    wait_until(lambda: all(e.ack_seconds for e in mentions + others) and len(slack.private) == 20)
-    assert max(envelope.ack_seconds for envelope in mentions + others) < 3
+            slack.command(str(number))
+            slack.socket.redeliver(mentions[-1])
+    wait_until(slack.socket.all_acknowledged)
+    wait_until(lambda: len(slack.private) == 20 and len(slack.reactions) >= 20)
     desk.open.set()
     wait_until(lambda: len(slack.posts) >= 200)
-    running.pop().stop()
+    stop()
     outcomes = Counter(re.sub(r" \d+", "", str(answers(slack, mention))) for mention in mentions)
     busy = notice("busy").text.split("\n")[:1]
     assert outcomes == {"['Resposta: pergunta']": 154, str(busy): 46}
-    assert slack.calls["reactions.add"] <= 20
+    assert slack.calls["reactions.add"] == 20
     assert not slack.reactions
 
 

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from bot.slack.messages import notice
@@ -18,13 +20,21 @@ def kinds(message):
 
 
 def test_the_gap_is_private_and_has_a_chart(slack, bot):
-    command = slack.command("jun/26 &amp;", channel=UNJOINED)
+    slack.command("jun/26 &amp;", channel=UNJOINED)
     reply = private(slack)
     assert shown_text(reply).startswith("Gap: jun/26 &\n")
     assert reply["response_type"] == "ephemeral"
     assert kinds(reply) == ["rich_text", "data_visualization", "context", "actions"]
-    assert wait_until(lambda: command.ack_seconds) < 3
     assert slack.posts == []
+
+
+def test_a_command_is_acknowledged_while_its_reply_is_still_being_made(slack, bot, desk):
+    made = threading.Event()
+    desk.gap = lambda _: made.wait() and Reply(blocks=(line("Pronto."),))
+    command = slack.command("280")
+    wait_until(lambda: command.acknowledged)
+    made.set()
+    assert shown_text(private(slack)) == "Pronto."
 
 
 @pytest.mark.parametrize("status", [400, 500])
@@ -136,6 +146,6 @@ def test_a_suggestion_is_private_under_a_private_reply_and_refused_when_shared(s
 def test_the_home_tab_is_drawn_when_it_is_opened(slack, bot):
     other = slack.event("app_home_opened", "", "DOTHER", "UOTHER", tab="messages")
     slack.event("app_home_opened", "", "DUSER", "UASKER", tab="home")
-    wait_until(lambda: slack.homes and other.ack_seconds)
+    wait_until(lambda: slack.homes and other.acknowledged)
     assert list(slack.homes) == ["UASKER"]
     assert shown_text(slack.homes["UASKER"]).startswith("Gap: home")

@@ -16,7 +16,6 @@ def test_a_mention_gets_a_cited_answer_in_its_thread(slack, bot, desk):
     assert desk.asked == [("qual foi a decisão?", Thread(), "UASKER")]
     assert reply["text"].startswith("Resposta: qual foi a decisão?")
     assert [n["text"] for n in nodes(reply) if n.get("type") == "link"] == ["Ata 901 · §16"]
-    assert wait_until(lambda: mention.ack_seconds) < 3
     assert bot.healthy
 
 
@@ -26,10 +25,10 @@ def test_a_direct_message_is_answered_and_a_bare_mention_asks_for_help(slack, bo
     assert [text for text, *_ in desk.asked] == ["e o câmbio?", ""]
 
 
-def test_a_follow_up_inherits_its_own_thread_across_a_restart(slack, start, running, desk):
+def test_a_follow_up_inherits_its_own_thread_across_a_restart(slack, start, stop, desk):
     start()
     thread = slack.reply_to(slack.mention("primeira"))["thread_ts"]
-    running.pop().stop()
+    stop()
     start()
     wait_until(lambda: slack.socket.opened == 2)
     slack.reply_to(slack.mention("segunda", thread_ts=thread))
@@ -38,15 +37,16 @@ def test_a_follow_up_inherits_its_own_thread_across_a_restart(slack, start, runn
     assert desk.asked[2][1] == Thread()
 
 
-def test_a_redelivered_event_is_acknowledged_and_answered_once(slack, bot, running):
+def test_a_redelivered_event_is_acknowledged_and_answered_once(slack, bot, stop):
     first = slack.mention("uma vez")
-    copies = [slack.socket.redeliver(first) for _ in range(3)]
-    wait_until(lambda: all(envelope.ack_seconds for envelope in (first, *copies)))
-    running.pop().stop()
+    for _ in range(3):
+        slack.socket.redeliver(first)
+    wait_until(slack.socket.all_acknowledged)
+    stop()
     assert len(slack.posts) == 1
 
 
-def test_bots_edits_and_chatter_are_acknowledged_and_never_answered(slack, bot, running):
+def test_bots_edits_and_chatter_are_acknowledged_and_never_answered(slack, bot, stop):
     events = [
         slack.mention("de um bot", bot_id="BOTHER"),
         slack.direct_message("de nós mesmos", user="UBOT", bot_id="BBOT"),
@@ -54,8 +54,8 @@ def test_bots_edits_and_chatter_are_acknowledged_and_never_answered(slack, bot, 
         slack.direct_message("editada", subtype="message_changed"),
         slack.event("message", "conversa", CHANNEL, "UASKER", channel_type="channel"),
     ]
-    wait_until(lambda: all(event.ack_seconds for event in events))
-    running.pop().stop()
+    wait_until(lambda: all(event.acknowledged for event in events))
+    stop()
     assert slack.posts == []
 
 
@@ -103,9 +103,10 @@ def test_a_long_answer_arrives_whole_in_several_messages(slack, bot, desk):
     assert "\n".join(map(shown_text, slack.posts)) == desk.answer.text
 
 
-def test_a_slow_answer_is_marked_until_it_is_posted(slack, bot, desk):
+def test_a_slow_answer_is_acknowledged_at_once_and_marked_until_it_is_posted(slack, bot, desk):
     desk.open.clear()
     mention = slack.mention("devagar")
+    wait_until(lambda: mention.acknowledged)
     wait_until(lambda: slack.reactions == {(CHANNEL, mention.payload["event"]["ts"], "eyes")})
     desk.open.set()
     slack.reply_to(mention)

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -14,7 +13,7 @@ from knowledge.tracing import stage
 from tests.fakes.collector import FakeCollector, attributes
 from tests.fakes.desk import FakeDesk
 from tests.fakes.slack import FakeSlack
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, wait_until
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def test_one_trace_runs_from_the_slack_event_to_the_post(collector, telemetry, a
         bot = SlackBot(Settings(data_dir=tmp_path, **slack.environment), desk)
         bot.start()
         reply = slack.reply_to(slack.mention("pergunta"))
-        bot.stop()
+        bot.stop(PATIENCE)
     event, question, post = (
         exported(collector, name) for name in ("slack.event", "question", "slack.post")
     )
@@ -90,12 +89,13 @@ def test_the_export_resumes_after_the_collector_talks_nonsense(collector, teleme
 
 
 ONE_QUESTION = """
-import time
+import atexit, threading
+atexit.register(lambda: print(*(thread.name for thread in threading.enumerate())))  # runs last
+
 from bot.settings import Settings
 from bot.telemetry.recording import Telemetry
 
 telemetry = Telemetry(Settings())
-print(time.time())
 with telemetry.question():
     pass
 telemetry.close()
@@ -105,11 +105,12 @@ telemetry.close()
 @pytest.mark.parametrize("fault", ["down", "slow"])
 def test_a_dead_collector_holds_up_neither_a_question_nor_the_exit(collector, tmp_path, fault):
     collector.close() if fault == "down" else collector.open.clear()
-    started = subprocess.run(
+    never_giving_up = {"OTEL_EXPORTER_OTLP_TIMEOUT": str(2 * PATIENCE)}
+    left_behind = subprocess.check_output(
         [sys.executable, "-c", ONE_QUESTION],
-        env=os.environ | {"COPOM_DATA_DIR": str(tmp_path)},
+        env=os.environ | never_giving_up | {"COPOM_DATA_DIR": str(tmp_path)},
         cwd=tmp_path,
-        capture_output=True,
-        check=True,
-    ).stdout
-    assert time.time() - float(started) < 3  # the exporter's own timeout is 10 s
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert left_behind.count("(shutdown)") == 2  # of the spans' exporter, and of the metrics'

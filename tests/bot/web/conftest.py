@@ -1,7 +1,6 @@
 import datetime as dt
 from contextlib import ExitStack, closing
 
-import httpx2
 import pytest
 
 from bot.web.answers import SavedAnswers
@@ -12,6 +11,7 @@ from knowledge.errors import NotReadyError
 from knowledge.reply import Thread
 from knowledge.writers.answer import answer
 from knowledge.writers.commands import Commands
+from tests.waiting import patient_client
 
 
 class SampleDesk:
@@ -75,10 +75,7 @@ def serve(make_app):
             server = WebServer(make_app(**options), "127.0.0.1", 0)
             server.start()
             stack.callback(server.stop)
-            client = httpx2.Client(
-                base_url=server.url, trust_env=False, timeout=60, follow_redirects=True
-            )
-            return stack.enter_context(client)
+            return stack.enter_context(patient_client(server.url))
 
         yield serve
 

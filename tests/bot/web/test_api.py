@@ -9,7 +9,7 @@ from bot.web.schemas import Answer, GapAnswer
 from bot.web.server import WebServer
 from knowledge.errors import CopomError
 from knowledge.reply import Reply, line
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, patient_client, wait_until
 
 QUESTION = {"question": "Qual foi a decisão da reunião 5?"}
 JSON = {"Content-Type": "application/json"}
@@ -101,7 +101,7 @@ def release(desk):
 
     def ask(text, user, with_library):
         desk.askers.append(user)
-        event.wait(30)
+        event.wait(PATIENCE)
         return Reply(blocks=(line("Done."),))
 
     desk.ask = ask
@@ -120,19 +120,20 @@ def test_overload_is_refused_at_once_while_the_rest_keeps_working(serve, release
     assert client.post("/ask", json=QUESTION).status_code == 200
 
 
-def test_stopping_finishes_the_question_in_hand(make_app, desk, release):
+def test_stopping_finishes_the_question_in_hand(make_app, desk, release, monkeypatch):
+    monkeypatch.setattr("bot.web.server._GRACE_SECONDS", PATIENCE)
     server = WebServer(make_app(), "127.0.0.1", 0)
     server.start()
 
     def is_closed():
         try:
-            httpx2.get(f"{server.url}/health", trust_env=False)
+            client.get("/health")
         except httpx2.TransportError:
             return True
         return False
 
-    with ThreadPoolExecutor() as pool:
-        asked = pool.submit(httpx2.post, f"{server.url}/ask", json=QUESTION, trust_env=False)
+    with patient_client(server.url) as client, ThreadPoolExecutor() as pool:
+        asked = pool.submit(client.post, "/ask", json=QUESTION)
         wait_until(lambda: desk.askers)
         pool.submit(server.stop)
         wait_until(is_closed)

@@ -12,7 +12,9 @@ from bot.web.service import BuildStatus
 from knowledge.facts.corpus import Corpus
 from knowledge.reply import Chart, Reply, Series
 from knowledge.sources.snapshot import DocumentId
+from tests.waiting import PATIENCE
 
+TOKEN = "an-invented-token"
 PHONE = {"viewport": {"width": 360, "height": 640}, "locale": "pt-BR"}
 QUIET = [
     "--disable-gpu",
@@ -28,22 +30,29 @@ QUIET = [
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture
 def page(browser):
-    with browser.new_context(**PHONE) as context:
-        yield context.new_page()
+    """It knows the token, which the browser gives only to a server that asks for it."""
+    with browser.new_context(**PHONE, http_credentials={"username": "", "password": TOKEN}) as tabs:
+        tabs.set_default_timeout(1000 * PATIENCE)
+        yield tabs.new_page()
+
+
+def follow(control):
+    """Click, and wait for the page that it leads to: a click returns while that is loading."""
+    before = control.page.url
+    control.click()
+    control.page.wait_for_url(lambda url: url != before)
 
 
 def ask(page, question):
-    """Ask, and wait for the answer's own page: a click returns while that is still loading."""
-    before = page.url
     page.get_by_role("textbox").fill(question)
-    page.get_by_role("button", name="Perguntar").click()
-    page.wait_for_url(lambda url: url != before)
+    follow(page.get_by_role("button", name="Perguntar"))
     expect(page.locator("h1")).to_have_text(question)
 
 
@@ -51,12 +60,12 @@ def test_an_answers_citation_opens_the_reader_at_the_sentence(client, page):
     page.goto(str(client.base_url))
     ask(page, "O que a ata 5 diz sobre o mercado de trabalho?")
     quoted = page.locator("blockquote p").first.inner_text()
-    page.locator("blockquote a").first.click()
+    follow(page.locator("blockquote a").first)
     expect(page.locator("h1")).to_have_text("Ata 5")
     for landmark in ("mark", "h1", ".invented"):
         expect(page.locator(landmark)).to_be_in_viewport()
     expect(page.locator("mark")).to_have_text(quoted)
-    page.get_by_role("link", name="Ata 6").first.click()
+    follow(page.get_by_role("link", name="Ata 6").first)
     expect(page.locator("h1")).to_have_text("Ata 6")
 
 
@@ -73,14 +82,14 @@ def test_a_conversation_goes_on_and_survives_a_reload(client, desk, page):
 def test_what_changed_leads_to_the_whole_redline(client, page):
     page.goto(str(client.base_url))
     ask(page, "O que mudou no comunicado 5?")
-    page.get_by_role("link", name="Ver todas as mudanças").click()
+    follow(page.get_by_role("link", name="Ver todas as mudanças"))
     expect(page.locator("h1")).to_have_text("Comunicado 4 → Comunicado 5")
 
 
 def test_a_chosen_meetings_gap_fits_a_phone_and_downloads(client, page):
     page.goto(str(client.base_url))
     page.select_option("[name=number]", "5")
-    page.get_by_role("button", name="Copom × Focus").click()
+    follow(page.get_by_role("button", name="Copom × Focus"))
     assert page.locator(".scroll").first.evaluate("box => box.scrollWidth == box.clientWidth")
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").first.click()
@@ -97,9 +106,9 @@ def test_the_reader_links_a_footnote_and_dates_each_sentence(client, desk, page,
     documents = {**sample_snapshot.documents, key: noted}
     desk.live = SimpleNamespace(corpus=Corpus.parse(replace(sample_snapshot, documents=documents)))
     page.goto(f"{client.base_url}/comunicado/6")
-    page.locator("a.mark").click()
+    follow(page.locator("a.mark"))
     expect(page.locator(":target")).to_contain_text("Valor inventado")
-    page.get_by_role("link", name="Desde quando").click()
+    follow(page.get_by_role("link", name="Desde quando"))
     expect(page.locator(".age").first).to_have_text("redação nova")
 
 
@@ -121,23 +130,22 @@ def test_any_two_documents_can_be_compared(client, page):
     page.goto(f"{client.base_url}/redline")
     expect(page.locator("h1")).to_have_text("Ata 5 → Ata 6")
     page.select_option("[name=old]", "comunicado-2")
-    page.get_by_role("button").click()
+    follow(page.get_by_role("button"))
     expect(page.locator("h1")).to_have_text("Comunicado 2 → Ata 6")
 
 
 def test_the_map_of_themes_leads_to_a_passage_and_to_a_timeline(client, page):
     page.goto(f"{client.base_url}/themes")
-    page.get_by_title("Mercado de trabalho · Copom 6").click()
+    follow(page.get_by_title("Mercado de trabalho · Copom 6"))
     expect(page.locator("mark")).to_contain_text("mercado de trabalho arrefece")
-    page.wait_for_load_state()
     page.go_back()
-    page.get_by_role("link", name="Balanço de riscos", exact=True).click()
+    follow(page.get_by_role("link", name="Balanço de riscos", exact=True))
     expect(page.locator(".reply")).to_contain_text("simétrico (5)")
 
 
 def test_a_dissent_leads_to_its_sentence(client, page):
     page.goto(f"{client.base_url}/members")
-    page.get_by_role("link", name="corte de 50 pb").click()
+    follow(page.get_by_role("link", name="corte de 50 pb"))
     expect(page.locator("mark")).to_contain_text("Diretor Sigma e Diretora Ômega")
 
 
@@ -160,17 +168,13 @@ def test_the_first_builds_progress_gives_way_to_the_form(client, desk, page, sam
     page.goto(str(client.base_url))
     expect(page.get_by_text("Preparando a busca · 3/10")).to_be_visible()
     desk.live = sample_generation
-    expect(page.get_by_role("textbox")).to_be_visible(timeout=15_000)
+    expect(page.get_by_role("textbox")).to_be_visible()
 
 
-def test_the_token_works_as_the_browsers_password(serve, browser):
-    client = serve(token="an-invented-token")
-    credentials = {"username": "", "password": "an-invented-token"}
-    with browser.new_context(**PHONE, http_credentials=credentials) as context:
-        page = context.new_page()
-        page.goto(str(client.base_url))
-        ask(page, "Qual foi a decisão da reunião 5?")
-        expect(page.locator(".reply")).to_contain_text("9,00%")
+def test_the_token_works_as_the_browsers_password(serve, page):
+    page.goto(str(serve(token=TOKEN).base_url))
+    ask(page, "Qual foi a decisão da reunião 5?")
+    expect(page.locator(".reply")).to_contain_text("9,00%")
 
 
 def test_a_form_from_elsewhere_cannot_ask(client, desk, page):
@@ -178,6 +182,6 @@ def test_a_form_from_elsewhere_cannot_ask(client, desk, page):
         f'<form method="post" action="{client.base_url}/">'
         '<button name="question" value="ajuda">Go</button></form>'
     )
-    page.get_by_role("button").click()
+    follow(page.get_by_role("button"))
     expect(page.locator("h1")).to_have_text("Erro 403")
     assert not desk.askers

@@ -1,12 +1,11 @@
 """Invented documents, in the markup of each era."""
 
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge.documents.parse import UnreadableDocumentError
+from tests.growth import outgrows_its_input
 
 PROSE = "A colheita de abóboras superou o previsto em todas as regiões do reino. " * 3
 TABLE = """<p><b>Tabela 1</b></p><p>Projeções inventadas (%)</p><table>
@@ -145,9 +144,7 @@ def test_any_input_parses_into_well_formed_paragraphs_or_is_refused(parse, form,
 @pytest.mark.parametrize("form", ["html", "text"])
 @pytest.mark.parametrize("unit", ["<b>", "a. A", "1 A.\n", "<p>a de", ". A) B", "1\n", "<a "])
 def test_long_repetitive_input_parses_in_linear_time(parse, form, unit):
-    started = time.process_time()
-    parse("1. Início.\n" + unit * 20_000, form=form)
-    assert time.process_time() - started < 2
+    assert not outgrows_its_input(lambda n: parse("1. Início.\n" + unit * n, form=form), 20_000)
 
 
 def test_an_ata_that_is_a_list_is_numbered_as_a_browser_numbers_it(parse):

@@ -1,10 +1,12 @@
 import shutil
+from functools import partial
 
 import pytest
 
 from knowledge.sources.bcb.mirror import Mirror
 from knowledge.sources.source import SAMPLE
 from tests.fakes.bcb import FakeBancoCentral
+from tests.waiting import PATIENCE
 
 
 @pytest.fixture
@@ -22,7 +24,9 @@ def bcb(folder):
 @pytest.fixture
 def open_mirror(tmp_path, monkeypatch):
     monkeypatch.setattr("knowledge.sources.bcb.service._FIRST_BACKOFF", 0)
-    return lambda fake, **options: Mirror(tmp_path / "mirror", fake.url, fake.url, **options)
+    monkeypatch.setattr("knowledge.sources.bcb.service._LONGEST_PAUSE", 0)
+    patient = partial(Mirror, tmp_path / "mirror", timeout=PATIENCE)
+    return lambda fake, **options: patient(fake.url, fake.url, **options)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import datetime as dt
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from knowledge.writers import extractive
 from knowledge.writers.claude.client import connect
 from knowledge.writers.claude.limits import Limits
 from knowledge.writers.claude.writer import ClaudeWriter
+from tests.waiting import PATIENCE, wait_until
 
 TODAY = dt.date(2031, 9, 24)
 HARVEST = Part(
@@ -31,12 +33,28 @@ def clock():
 
 
 @pytest.fixture
+def timed_from_the_call(api, monkeypatch):
+    """Within it, a short deadline is spent on the call alone, and never before that is sent."""
+
+    @contextmanager
+    def timing():
+        stopped = SimpleNamespace(monotonic=lambda: 0)
+        with monkeypatch.context() as patch:
+            patch.setattr("knowledge.writers.claude.client.time", stopped)
+            yield
+            wait_until(lambda: api.requests)
+
+    return timing
+
+
+@pytest.fixture
 def new_writer(api, clock, tmp_path):
     with ExitStack() as stack:
 
         def make(key=api.key, model="claude-haiku-5-5", web_domains=(), **limits):
             client, path = connect(key, api.url), tmp_path / "spend.sqlite"
-            writer = ClaudeWriter(client, model, Limits(**limits), path, clock, web_domains)
+            limits = Limits(**{"deadline_seconds": PATIENCE} | limits)
+            writer = ClaudeWriter(client, model, limits, path, clock, web_domains)
             return stack.enter_context(closing(writer))
 
         yield make

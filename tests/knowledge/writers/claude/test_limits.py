@@ -10,6 +10,7 @@ from knowledge.writers.claude.meter import Meter
 from knowledge.writers.claude.models import model_card
 from knowledge.writers.claude.spend import SpendLedger
 from tests.fakes.anthropic_steps import Raw, delivered, failure, html_page, say, sensible
+from tests.waiting import PATIENCE
 
 HAIKU = "claude-haiku-5-5"
 HELLO = {"role": "user", "content": "Olá"}
@@ -58,13 +59,14 @@ def test_a_bad_key_is_named_but_not_shown(ask, new_writer, caplog):
 
 @pytest.mark.parametrize("delivery", ["never", "drip"])
 def test_the_deadline_is_total_and_one_late_question_pauses_no_other(
-    api, ask, new_writer, delivery
+    api, ask, new_writer, timed_from_the_call, monkeypatch, delivery
 ):
-    ask()  # loads the models, which would take the whole deadline
-    writer = new_writer(deadline_seconds=1.5)
+    writer = new_writer(deadline_seconds=0.3)
     api.script(delivered(delivery))
-    assert "a tempo" in ask(writer=writer).text
-    assert delivery == "never" or api.hung_up.wait(10)
+    with timed_from_the_call():
+        assert "a tempo" in ask(writer=writer).text
+    assert delivery == "never" or api.hung_up.wait(PATIENCE)
+    monkeypatch.setattr("knowledge.writers.claude.meter.Deadline", lambda _: Deadline(PATIENCE))
     assert ask(writer=writer).writer == "claude"
 
 
@@ -76,7 +78,7 @@ def test_calls_cut_short_by_their_questions_deadline_are_no_outage(api, tmp_path
         closing(SpendLedger(tmp_path / "s", 1, clock)) as ledger,
     ):
         for _ in range(FAILURES_BEFORE_PAUSE):
-            meter = Meter(client, HAIKU, Limits(), ledger, breaker)
+            meter = Meter(client, HAIKU, Limits(deadline_seconds=PATIENCE), ledger, breaker)
             meter.deadline = Deadline(0.05)
             with pytest.raises(ModelError, match="timeout"):
                 meter.call("check", request)

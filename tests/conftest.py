@@ -1,6 +1,9 @@
 """Fixtures shared by the whole suite. Tests on the real data skip without ../shared/bcb."""
 
+import gc
 import os
+import ssl
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -21,7 +24,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Where bytecode is off, each of the suite's many processes would compile Qdrant's client."""
+    gc.set_threshold(50_000)  # by default, a tenth of the time goes in searching for cycles
+    # Where bytecode is off, each of the suite's many processes would compile Qdrant's client.
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
         os.environ["PYTHONPYCACHEPREFIX"] = str(config.rootpath / ".pytest_cache" / "bytecode")
 
@@ -29,6 +33,14 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """The slow files first, so that neither worker is left alone with one at the end."""
     items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _certificates_loaded_once():
+    """Every client would load them, though none of the fakes has TLS."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -98,11 +110,19 @@ def quick_encoders(encoders):
     return RememberingEncoders(encoders)
 
 
+@pytest.fixture(scope="module")
+def shared_models(quick_encoders):
+    """The services that a module opens take the session's models, and load none of their own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.wiring.Encoders", lambda *_: quick_encoders)
+        yield
+
+
 @pytest.fixture(scope="session")
-def sample_generation(sample_snapshot, encoders, tmp_path_factory):
+def sample_generation(sample_snapshot, quick_encoders, tmp_path_factory):
     from knowledge.index.generations import Generations
 
-    generations = Generations(tmp_path_factory.mktemp("data"), encoders)
+    generations = Generations(tmp_path_factory.mktemp("data"), quick_encoders)
     generations.swap(generations.build(sample_snapshot))
     yield generations.live()
     generations.close()

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import yaml
 
@@ -11,7 +12,9 @@ ROOT = Path(__file__).parents[1]
 def test_the_image_warms_the_models_with_code_that_runs():
     dockerfile = (ROOT / "deploy" / "Dockerfile").read_text().replace("\\\n", "")
     (program,) = re.findall(r'^RUN python -c "(.*)"$', dockerfile, re.MULTILINE)
-    exec(program, {})
+    with patch("knowledge.index.encoders.Encoders", autospec=True) as encoders:
+        exec(program, {})
+    encoders.return_value.warm.assert_called_once_with()
 
 
 def test_the_qdrant_job_runs_the_tests_that_use_its_server():

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import pytest
 
@@ -28,7 +27,7 @@ QUESTION = "O que dizem nossas notas sobre a safra?"
 
 
 @pytest.fixture(scope="module")
-def bot(tmp_path_factory, quick_encoders):
+def bot(tmp_path_factory, shared_models):
     folder, data = tmp_path_factory.mktemp("files"), tmp_path_factory.mktemp("data")
     (folder / NAME).write_bytes(drawn_pdf(printed(ORDER), printed(SAID)))
     (folder / "scan.pdf").write_bytes(drawn_pdf(""))
@@ -46,7 +45,6 @@ def bot(tmp_path_factory, quick_encoders):
             allow_shared_channels=True,
             **slack.environment,
         )
-        stack.enter_context(patch("bot.wiring.Encoders", return_value=quick_encoders))
         services = stack.enter_context(open_services(settings))
         server = stack.enter_context(serving(services))
         wait_until(lambda: len(services.library.listed) == 2)  # by the schedule

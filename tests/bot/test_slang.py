@@ -17,7 +17,7 @@ def path(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def desk(path, tmp_path_factory):
+def desk(path, tmp_path_factory, shared_models):
     path.write_text("slang;meaning\n")
     settings = Settings(source="sample", data_dir=tmp_path_factory.mktemp("data"), slang_file=path)
     with open_services(settings) as services:

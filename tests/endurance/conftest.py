@@ -3,42 +3,25 @@
 import shutil
 from contextlib import contextmanager
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 
 from bot import serve, wiring
-from bot.settings import Settings
 from jobs.schedule import Schedule
 from knowledge.sources.source import SAMPLE
-from tests.endurance.product import EVENING, NOON, FastScheduler, Product
+from tests.endurance.product import EVENING, NOON, FastScheduler, Product, settings_for
 from tests.fakes.bcb import FakeBancoCentral
-from tests.fakes.slack import PRIVATE, FakeSlack
+from tests.fakes.slack import FakeSlack
 from tests.jobs.rig import Clock
-from tests.waiting import PATIENCE, patient_client
-
-
-def settings_for(data_dir, bcb, slack, **changes):
-    addresses = {"bcb_url": bcb.url, "focus_url": bcb.url, "port": 0, **slack.environment}
-    changes = {"deadline_seconds": PATIENCE} | changes
-    return Settings(data_dir=data_dir, digest_channels=PRIVATE, **addresses, **changes)
-
-
-@pytest.fixture(scope="module")
-def models(quick_encoders):
-    return quick_encoders
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _models_loaded_once(models):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(wiring, "Encoders", lambda *_: models)
-        yield
+from tests.waiting import patient_client
 
 
 @pytest.fixture(scope="session")
-def indexed(tmp_path_factory):
+def indexed(tmp_path_factory, quick_encoders):
     folder = tmp_path_factory.mktemp("indexed")
-    with FakeBancoCentral(SAMPLE) as bcb, FakeSlack() as slack:
+    models = patch.object(wiring, "Encoders", return_value=quick_encoders)
+    with FakeBancoCentral(SAMPLE) as bcb, FakeSlack() as slack, models:
         bcb.withhold(6)
         with wiring.open_services(settings_for(folder, bcb, slack), Clock(NOON)) as services:
             assert services.reindexer.run(by_operator=True).faults == ()
@@ -64,7 +47,9 @@ def slack():
 
 
 @pytest.fixture
-def serving(data_dir, bcb, slack, monkeypatch):
+def serving(data_dir, bcb, slack, shared_models, monkeypatch):
+    monkeypatch.setattr("knowledge.sources.bcb.service._LONGEST_PAUSE", 0)
+
     @contextmanager
     def serving(now=EVENING, **changes):
         clock = Clock(now)

@@ -7,16 +7,23 @@ from dataclasses import dataclass
 import httpx2
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from bot.settings import Settings
 from bot.wiring import Services
 from knowledge.errors import NotReadyError
 from tests.fakes.block_kit import shown_text
-from tests.fakes.slack import FakeSlack
+from tests.fakes.slack import PRIVATE, FakeSlack
 from tests.jobs.rig import Clock
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, wait_until
 
 SPEED = 60  # a poll every 15 s comes four times a second
 NOON, EVENING = "2031-09-17 12:00", "2031-09-17 18:31"  # of meeting 6
 OLD_RATE, NEW_RATE = "9,00%", "8,50%"
+
+
+def settings_for(data_dir, bcb, slack, **changes):
+    addresses = {"bcb_url": bcb.url, "focus_url": bcb.url, "port": 0, **slack.environment}
+    changes = {"deadline_seconds": PATIENCE} | changes
+    return Settings(data_dir=data_dir, digest_channels=PRIVATE, **addresses, **changes)
 
 
 class FastScheduler(BackgroundScheduler):

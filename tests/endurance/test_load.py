@@ -3,13 +3,13 @@ import sys
 import threading
 from itertools import cycle
 
-import pytest
-
+from bot.wiring import open_services
 from jobs import promotion
 from tests.benchmarks.memory import megabytes
-from tests.endurance.product import NOON
+from tests.endurance.product import NOON, settings_for
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import PRIVATE
+from tests.jobs.rig import Clock
 from tests.waiting import PATIENCE, wait_until
 
 FACTS = {
@@ -23,12 +23,6 @@ OTHERS = {
     "Quando o Copom já falou em precatórios?": "Ata 4",
     "O que mudou no comunicado 4?": "bastante",
 }
-
-
-@pytest.fixture(scope="module")
-def models(encoders):
-    """With nothing remembered, so that the load and the memory are the product's."""
-    return encoders
 
 
 def test_a_burst_during_a_reindex_is_acknowledged_before_any_answer_and_answered_once(
@@ -68,7 +62,10 @@ def test_a_burst_during_a_reindex_is_acknowledged_before_any_answer_and_answered
     assert len(product.digests(PRIVATE)) == 1
 
 
-def test_five_thousand_questions_leave_memory_as_it_was(serving):
+def test_five_thousand_questions_leave_memory_as_it_was(
+    data_dir, bcb, slack, encoders, monkeypatch
+):
+    monkeypatch.setattr("bot.wiring.Encoders", lambda *_: encoders)  # which remember nothing
     facts, others = cycle(FACTS), cycle(OTHERS)
 
     def memory_after(numbers):
@@ -80,8 +77,9 @@ def test_five_thousand_questions_leave_memory_as_it_was(serving):
         gc.collect()
         return sys.getallocatedblocks(), megabytes("VmRSS") if sys.platform == "linux" else 0
 
-    with serving(NOON) as product:
-        desk = product.services.desk
+    # With no schedule or reading ahead, whose memory would count whenever they happened to run.
+    with open_services(settings_for(data_dir, bcb, slack), Clock(NOON)) as services:
+        desk = services.desk
         objects_before, resident_before = memory_after(range(1500))
         objects, resident = memory_after(range(1500, 5000))
     assert objects - objects_before < 1750  # half an object a question

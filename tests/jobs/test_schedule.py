@@ -71,8 +71,7 @@ class Replay:
 
 
 @pytest.fixture
-def replay(real_folder, tmp_path, quick_encoders, monkeypatch):
-    monkeypatch.setattr("bot.wiring.Encoders", lambda *_: quick_encoders)
+def replay(real_folder, tmp_path, shared_models, monkeypatch):
     for kind, declared in DOCUMENTS.items():  # or each sweep asks for all the earlier ones
         monkeypatch.setitem(DOCUMENTS, kind, declared._replace(first_meeting=277))
     trimmed = Folder(real_folder, tmp_path / "bcb")

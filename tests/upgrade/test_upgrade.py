@@ -24,12 +24,11 @@ DOCUMENTS = {(kind, meeting) for kind in ("ata", "comunicado") for meeting in (4
 
 
 @pytest.fixture
-def old(tmp_path, encoders, monkeypatch):
+def old(tmp_path, shared_models):
     """The folder, its settings, and Slack as that release left it. The Banco Central is down."""
     with tarfile.open(Path(__file__).with_name("0.1.0.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     facts = json.loads((tmp_path / "facts.json").read_text())
-    monkeypatch.setattr(wiring, "Encoders", lambda *_: encoders)
     with FakeBancoCentral(SAMPLE) as bcb, FakeSlack() as slack, ExitStack() as stack:
         bcb.fail("empty")
         slack.posts += facts.pop("posts")

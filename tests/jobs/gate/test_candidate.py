@@ -1,5 +1,6 @@
 """The gate can fail, and what it rejects holds nothing else back."""
 
+import datetime as dt
 import shutil
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from knowledge.index.building import write_generation
 from knowledge.sources.folder import FolderSource
 from tests.jobs.rig import DESK, OPERATORS, Folder
 
+TODAY = dt.date(2031, 9, 17)
 ATA, COMUNICADO = "atas/006.json", "comunicados/006.json"
 ERROR_PAGE = "<html><body><h1>Erro 503</h1>" + "<p>Serviço indisponível. Tente mais tarde.</p>" * 99
 
@@ -243,8 +245,13 @@ def test_a_new_parser_that_loses_text_is_rejected(rig, monkeypatch):
     assert "ata 1: it lost" in rig.reindexer.run().report
 
 
-def test_every_real_document_and_table_passes_its_own_checks(real_folder, rig):
-    intake = screen(FolderSource(real_folder).read(), None, rig.clock().date())
+@pytest.fixture(scope="module")
+def real_reading(real_folder):
+    return FolderSource(real_folder).read()
+
+
+def test_every_real_document_and_table_passes_its_own_checks(real_reading):
+    intake = screen(real_reading, None, TODAY)
     assert intake.faults == ()
     assert len(intake.proposal.documents) == len(intake.offered)
 
@@ -254,15 +261,15 @@ def cut_to(share, text):
 
 
 @pytest.mark.parametrize("share", [0.5, 0.8, 0.9])
-def test_no_real_modern_document_passes_when_cut(real_folder, rig, share):
-    reading = FolderSource(real_folder).read()
+def test_no_real_modern_document_passes_when_cut(real_reading, share):
+    snapshot = real_reading.snapshot
     cut = {
         key: replace(raw, body=cut_to(share, raw.body.decode()).encode())
-        for key, raw in reading.snapshot.documents.items()
+        for key, raw in snapshot.documents.items()
         if key.meeting >= 200 and raw.format == "html"
     }
-    reading = reading._replace(snapshot=replace(reading.snapshot, documents=cut))
-    intake = screen(reading, None, rig.clock().date())
+    reading = real_reading._replace(snapshot=replace(snapshot, documents=cut, focus=[], english={}))
+    intake = screen(reading, None, TODAY)
     assert list(intake.proposal.documents) == []
 
 

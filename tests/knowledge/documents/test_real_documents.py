@@ -13,8 +13,8 @@ from knowledge.replies.citations import cite, locate
 
 
 @pytest.fixture(scope="module")
-def documents(real_snapshot):
-    return {key: parse_document(raw) for key, raw in real_snapshot.documents.items()}
+def documents(real_corpus):
+    return real_corpus.documents
 
 
 def letters(text):
@@ -22,11 +22,15 @@ def letters(text):
     return re.sub(r"[^a-z0-9,]|(?<!\d),|,(?!\d)", "", unicodedata.normalize("NFKD", text.lower()))
 
 
-def source_forms(raw):
-    """The source's letters with all its footnote marks, and with none."""
-    marked = raw.body.decode()
-    forms = (marked, re.sub(r"(?is)<sup.*?</sup>", "", marked))
-    return [letters(html.unescape(re.sub(r"<[^>]*>", "", form))) for form in forms]
+@pytest.fixture(scope="module")
+def sources(real_snapshot):
+    """Each source's letters with all its footnote marks, and with none."""
+
+    def forms(marked):
+        both = dict.fromkeys([marked, re.sub(r"(?is)<sup.*?</sup>", "", marked)])
+        return [letters(html.unescape(re.sub(r"<[^>]*>", "", form))) for form in both]
+
+    return {key: forms(raw.body.decode()) for key, raw in real_snapshot.documents.items()}
 
 
 def outline(document, *roles):
@@ -34,22 +38,22 @@ def outline(document, *roles):
     return [(p.role, p.number, p.section, p.sentences, p.rows) for p in kept]
 
 
-def test_every_paragraph_and_sentence_is_verbatim(real_snapshot, documents):
+def test_every_paragraph_and_sentence_is_verbatim(sources, documents):
     assert len(documents) >= 495
     for key, document in documents.items():
-        forms = source_forms(real_snapshot.documents[key])
+        forms = sources[key]
         for paragraph in document.paragraphs:
             parts = [letters(sentence) for sentence in paragraph.sentences]
             assert letters(paragraph.text) == "".join(parts), key
             assert any("".join(parts) in form for form in forms), (key, paragraph.number)
 
 
-def test_nothing_is_left_out_but_headings_and_numbers(real_snapshot, documents):
+def test_nothing_is_left_out_but_headings_and_numbers(sources, documents):
     def words(text):
         return re.sub(r"[\d,]", "", text)
 
     for key, document in documents.items():
-        rest = words(source_forms(real_snapshot.documents[key])[0])
+        rest = words(sources[key][0])
         sections = {p.section for p in document.paragraphs}
         headings = {words(letters(h)) for s in sections for h in (s, s.split(" · ")[-1])}
         for paragraph in document.paragraphs:

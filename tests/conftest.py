@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 REAL_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "bcb"
-SLOW = ("tests/bot/test_command_line", "tests/endurance", "tests/jobs", "tests/simulation")
+SLOW = ("tests/simulation", "tests/bot/test_command_line", "tests/endurance", "tests/jobs")
 
 settings.register_profile(
     "seeded",
@@ -31,7 +31,7 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """The slow files first, so that neither worker is left alone with one at the end."""
+    """The slow files first, so that no worker is left alone with one at the end."""
     items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
 
 

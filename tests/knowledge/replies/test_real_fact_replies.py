@@ -1,8 +1,7 @@
 """Every reply about facts, for every real meeting."""
 
 import runpy
-
-import pytest
+from itertools import product
 
 from knowledge.replies import figures
 from knowledge.replies.decision import describe_decision
@@ -12,10 +11,7 @@ from knowledge.replies.projections import describe_projections
 LONGEST = 1700
 
 
-@pytest.mark.parametrize("language", ["pt", "en"])
-def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(
-    real_corpus, real_folder, language
-):
+def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(real_corpus, real_folder):
     is_verbatim = runpy.run_path(str(real_folder.parent / "questions" / "score.py"))["is_verbatim"]
     describers = [
         describe_decision,
@@ -26,11 +22,11 @@ def test_a_meetings_replies_are_short_verbatim_and_cite_it_first(
     ]
     cited = set()
     for meeting in real_corpus.meetings:
-        for describe in describers:
+        for describe, language in product(describers, ["pt", "en"]):
             reply = describe(real_corpus, meeting, language)
-            assert len(reply.text) <= LONGEST, (meeting, describe)
+            assert len(reply.text) <= LONGEST, (meeting, describe, language)
             if reply.status == "answered":
-                assert reply.citations[0].meeting == meeting, (meeting, describe)
+                assert reply.citations[0].meeting == meeting, (meeting, describe, language)
             cited.update(reply.citations)
     assert [c.tag for c in cited if not is_verbatim(c.model_dump(), real_folder)] == []
 

@@ -1,5 +1,6 @@
 import datetime as dt
 import re
+import shutil
 import socket
 from dataclasses import replace
 
@@ -8,13 +9,28 @@ import pytest
 from knowledge.documents.parse import parse_document
 from knowledge.errors import CopomError
 from knowledge.sources.bcb.focus import thin
+from knowledge.sources.bcb.mirror import Mirror
 from knowledge.sources.folder import read_folder
 from knowledge.sources.snapshot import ALL_PARTS
-from knowledge.sources.source import open_source
+from knowledge.sources.source import SAMPLE, open_source
 from tests.fakes.bcb import FakeBancoCentral
 from tests.fakes.pdf import pdf_of
 
 BAD_REPLIES = ["down", "error", "busy", "html", "empty", "unchanged", "cut"]
+
+
+@pytest.fixture(scope="module")
+def downloaded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("downloaded")
+    with FakeBancoCentral(SAMPLE) as bcb:
+        assert Mirror(folder, bcb.url, bcb.url).refresh() == {}
+    return folder
+
+
+@pytest.fixture
+def filled(downloaded, tmp_path):
+    """The test's mirror starts with all that the service has."""
+    shutil.copytree(downloaded, tmp_path / "mirror", dirs_exist_ok=True)
 
 
 def comparable(snapshot):
@@ -56,8 +72,8 @@ def test_the_mirror_equals_the_real_folder(real_folder, real_snapshot, open_mirr
         assert [p.text for p in from_pdf.paragraphs] == [p.text for p in from_text.paragraphs]
 
 
+@pytest.mark.usefixtures("filled")
 def test_an_unchanged_service_costs_few_requests_and_changes_no_file(bcb, mirror):
-    mirror.refresh()
     fingerprint = mirror.fingerprint()
     bcb.requests.clear()
     assert mirror.refresh() == {}
@@ -85,8 +101,8 @@ def test_a_document_listed_before_its_text_is_there_is_waited_for(bcb, mirror):
 
 
 @pytest.mark.parametrize(("meeting", "parts"), [(6, ["atas"]), (4, ALL_PARTS)])
+@pytest.mark.usefixtures("filled")
 def test_a_corrected_text_is_noticed(bcb, mirror, meeting, parts):
-    mirror.refresh()
     text = bcb.items["ata", meeting]["textoAta"].replace("Comitê", "Colegiado")
     bcb.edit("ata", meeting, textoAta=text)
     mirror.refresh(parts)
@@ -94,8 +110,8 @@ def test_a_corrected_text_is_noticed(bcb, mirror, meeting, parts):
 
 
 @pytest.mark.parametrize("mode", BAD_REPLIES)
+@pytest.mark.usefixtures("filled")
 def test_bad_replies_fail_every_part_and_replace_nothing(bcb, mirror, mode):
-    mirror.refresh()
     fingerprint = mirror.fingerprint()
     bcb.fail(mode)
     assert set(mirror.refresh()) == set(ALL_PARTS)
@@ -106,8 +122,8 @@ def test_bad_replies_fail_every_part_and_replace_nothing(bcb, mirror, mode):
     "fields",
     [{"textoAta": "<h1>Erro interno</h1>"}, {"textoAta": None}, {"dataReferencia": "ontem"}],
 )
+@pytest.mark.usefixtures("filled")
 def test_a_spoiled_document_does_not_replace_the_good_one(bcb, mirror, fields):
-    mirror.refresh()
     fingerprint = mirror.fingerprint()
     bcb.edit("ata", 6, **fields)
     assert list(mirror.refresh()) == ["atas"]
@@ -135,15 +151,15 @@ def test_a_part_that_is_down_holds_no_other_back(bcb, mirror, part):
 
 
 @pytest.mark.parametrize("mode", ["slow", "trickle"])
+@pytest.mark.usefixtures("filled")
 def test_a_reply_that_never_ends_times_out(bcb, mirror, open_mirror, mode):
-    mirror.refresh()
     bcb.fail(mode)
     assert "timed out" in open_mirror(bcb, timeout=0.1).refresh(["atas"])["atas"]
 
 
 @pytest.mark.parametrize(("mode", "requests"), [("down", 3), ("cut", 3), ("busy", 1)])
+@pytest.mark.usefixtures("filled")
 def test_a_passing_fault_is_retried_but_a_refusal_is_not(bcb, mirror, mode, requests):
-    mirror.refresh()
     bcb.requests.clear()
     bcb.fail(mode, times=2)
     assert bool(mirror.refresh(["selic"])) == (mode == "busy")
@@ -169,8 +185,8 @@ def test_a_download_gives_up_on_a_service_that_went_down(bcb, mirror):
     assert sum("atas_detalhes" in path for path in bcb.requests) == 3
 
 
+@pytest.mark.usefixtures("filled")
 def test_damaged_files_in_the_mirror_are_fetched_again(mirror, folder, tmp_path):
-    mirror.refresh()
     for name in ("atas/001.json", "selic.csv", "focus/anuais.csv"):
         (tmp_path / "mirror" / name).write_text("?")
     assert mirror.refresh() == {}
@@ -188,8 +204,8 @@ def test_an_unreachable_first_run_says_so_in_one_line(tmp_path):
             assert "\n" not in str(error.value)
 
 
+@pytest.mark.usefixtures("filled")
 def test_a_mirror_of_another_version_is_not_read(mirror, tmp_path):
-    mirror.refresh()
     (tmp_path / "mirror/format").write_text("2\n")
     with pytest.raises(CopomError, match="another version"):
         mirror.read()
@@ -225,8 +241,8 @@ def test_a_comunicado_gets_its_page_where_the_site_names_it(bcb, mirror):
     assert documents["comunicado", 5].page_url is None
 
 
+@pytest.mark.usefixtures("filled")
 def test_the_calendar_grows_and_is_renumbered_after_an_extraordinary_meeting(bcb, mirror):
-    mirror.refresh()
     extraordinary, next_year = dt.date(2031, 10, 6), dt.date(2033, 1, 26)
     bcb.calendar[11] = next_year
     bcb.items["comunicado", 7] = bcb.items["comunicado", 6]
@@ -240,7 +256,7 @@ def test_the_calendar_grows_and_is_renumbered_after_an_extraordinary_meeting(bcb
         assert calendar[12] == next_year
 
 
+@pytest.mark.usefixtures("filled")
 def test_a_shortened_history_or_schedule_is_refused(bcb, mirror):
-    mirror.refresh()
     del bcb.selic[0], bcb.calendar[9], bcb.calendar[10]
     assert list(mirror.refresh()) == ["selic", "calendar"]

@@ -8,6 +8,7 @@ from bot.dispatch import Call
 from bot.terminal import print_json
 from knowledge.errors import BadInputError
 from knowledge.reply import Reply, line
+from knowledge.sources.items import first_problem
 
 
 class BatchLine(BaseModel):
@@ -40,5 +41,4 @@ def _read(text: str) -> BatchLine:
     try:
         return BatchLine.model_validate_json(text)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise BadInputError(" ".join([*map(str, problem["loc"]), problem["msg"]])) from None
+        raise BadInputError(first_problem(error)) from None

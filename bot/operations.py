@@ -94,9 +94,9 @@ class Operations:
             )
             text, data = report.render(), report.to_json()
             if writer and not (generation.corpus.invented or set_file):
-                from evals.claude import examine  # it imports the Anthropic SDK
+                from evals.claude import examine_writer  # it imports the Anthropic SDK
 
-                found = examine(generation, writer, self.progress)
+                found = examine_writer(generation, writer, self.progress)
                 text, data = f"{text}\n\n{found.render()}", data | {"claude": asdict(found)}
         least = settings.gate_threshold if threshold is None else threshold
         fails = report.score < least or bool(report.wrong_results and not set_file)

@@ -69,7 +69,7 @@ class Server:
             services.answers,
             health=lambda: {name: check() for name, check in self._checks.items()},
             build_status=lambda: self._build,
-            metrics=services.telemetry.metrics_page,
+            metrics=services.telemetry.metrics.page,
             token=settings.api_token.get_secret_value() if settings.api_token else None,
             public_url=str(settings.public_url) if settings.public_url else None,
             workers=settings.workers,
@@ -148,9 +148,9 @@ class Server:
             standing, now = reindexer.ledger.state.rejections, reindexer.clock()
             return {rejection.name: (now - rejection.at).total_seconds() for rejection in standing}
 
-        telemetry.watch_rejections(rejections)
-        telemetry.watch_source_ages(ages)
-        telemetry.watch_gate_score(score)
+        telemetry.metrics.watch_rejections(rejections)
+        telemetry.metrics.watch_source_ages(ages)
+        telemetry.metrics.watch_gate_score(score)
 
     def _is_live(self) -> bool:
         try:

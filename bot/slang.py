@@ -6,6 +6,7 @@ from pathlib import Path
 from knowledge.errors import CopomError
 from knowledge.questions.lexicon import Slang
 from knowledge.questions.scanning import slang_key
+from knowledge.sources.files import signature_of
 from knowledge.sources.spreadsheet import read_rows
 
 log = logging.getLogger(__name__)
@@ -19,11 +20,11 @@ class SlangFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._read = _version(path), read_slang(path)
+        self._read = signature_of(path), read_slang(path)
 
     def __call__(self) -> Slang:
         known, slang = self._read
-        if (version := _version(self._path)) != known:
+        if (version := signature_of(self._path)) != known:
             try:
                 slang = read_slang(self._path)
             except CopomError as error:
@@ -46,16 +47,6 @@ def read_slang(path: Path) -> Slang:
 
     try:
         list(read_rows(path, add, ("slang", "meaning")))
-    except OSError as error:
-        raise CopomError(f"COPOM_SLANG_FILE: {path}: {error.strerror}.") from None
     except CopomError as error:
         raise CopomError(f"COPOM_SLANG_FILE: {error}") from None
     return slang
-
-
-def _version(path: Path) -> tuple[int, int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size

@@ -93,10 +93,7 @@ def load_cases(invented: bool, extra: Path | None = None) -> list[Case]:
 
 
 def read_cases(path: Path, prefix: str = "") -> list[Case]:
-    try:
-        cases = list(read_rows(path, _case, _REQUIRED, _OPTIONAL))
-    except OSError as error:
-        raise CopomError(f"{path}: {error.strerror}.") from None
+    cases = list(read_rows(path, _case, _REQUIRED, _OPTIONAL))
     if not cases:
         raise CopomError(f"{path}: no cases under the header.")
     seen: Counter[str] = Counter()

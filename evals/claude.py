@@ -1,17 +1,17 @@
 """What only a model can be tried on: questions that the parser declines, and false readings."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from evals.results import read_expected
 from knowledge.index.generation import Generation
 from knowledge.progress import Progress, silent
 from knowledge.queries.model import Scope
 from knowledge.questions.asks import Search
-from knowledge.reply import Reply, Result
+from knowledge.reply import Reply
 from knowledge.sources.spreadsheet import read_rows
 from knowledge.writers.answer import answer
 from knowledge.writers.claude.draft import ReadingPart
@@ -24,35 +24,26 @@ Grade = Literal["right", "declined", "wrong"]
 
 _LABELLED_AT = 280  # some of the questions are open-ended, and were true as of this meeting
 _FACTUAL = ("figure", "tally", "date", "name")
-_TOLERANCE = 0.011
 
 
 class Hard(NamedTuple):
-    """With neither a value nor meetings, it has no answer."""
+    """With no `results`, it has no answer."""
 
     question: str
-    value: str  # as JSON
-    meetings: str
+    results: str  # as in the golden set
 
     def grade(self, reply: Reply) -> Grade:
-        has_answer = bool(self.value or self.meetings)
+        expected = read_expected(self.results)
         if reply.status == "abstained":
-            return "declined" if has_answer or reply.degraded else "right"
-        return "right" if has_answer and any(map(self._is_met_by, reply.results)) else "wrong"
-
-    def _is_met_by(self, result: Result) -> bool:
-        """Numbers match by size, as a cut may be told with or without its sign."""
-        meetings = tuple(m for m in result.meetings if m <= _LABELLED_AT)
-        if self.meetings and tuple(map(int, self.meetings.split())) != meetings:
-            return False
-        if not self.value:
-            return True
-        wanted, found = json.loads(self.value), result.value
-        if isinstance(wanted, bool) or isinstance(found, bool):
-            return wanted is found
-        if isinstance(wanted, str):
-            return wanted in str(found)
-        return isinstance(found, int | float) and abs(abs(wanted) - abs(found)) <= _TOLERANCE
+            return "declined" if expected or reply.degraded else "right"
+        given = [
+            result.model_copy(
+                update={"meetings": [m for m in result.meetings if m <= _LABELLED_AT]}
+            )
+            for result in reply.results
+        ]
+        fits = expected and all(any(map(wanted.fits, given)) for wanted in expected)
+        return "right" if fits else "wrong"
 
 
 class Twins(NamedTuple):
@@ -107,7 +98,7 @@ def load_twins() -> list[Twins]:
     return list(read_rows(Path(__file__).with_name("readings.csv"), Twins, Twins._fields))
 
 
-def examine(generation: Generation, writer: ClaudeWriter, progress: Progress) -> Examination:
+def examine_writer(generation: Generation, writer: ClaudeWriter, progress: Progress) -> Examination:
     corpus, cases = generation.corpus, load_hard()
     cases = cases if _LABELLED_AT in corpus.meetings else []
     grades, before = dict[str, Grade](), writer.spent_today()

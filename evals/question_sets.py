@@ -10,6 +10,7 @@ from evals.results import Expected
 from knowledge.errors import CopomError
 from knowledge.reply import DocumentKind, Value
 from knowledge.sources.files import read_text
+from knowledge.sources.items import first_problem
 
 
 class _Evidence(Value):
@@ -51,18 +52,12 @@ class _Labelled(Value):
 
 
 def read_set(path: Path) -> list[Case]:
-    try:
-        lines = read_text(path).split("\n")
-    except OSError as error:
-        raise CopomError(f"{path}: {error.strerror}.") from None
     cases = []
-    for number, line in enumerate(lines, start=1):
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
         try:
             cases += [_Labelled.model_validate_json(line).case()] if line.strip() else []
         except ValidationError as error:
-            first = error.errors()[0]
-            cause = ": ".join([*map(str, first["loc"][:1]), first["msg"]])
-            raise CopomError(f"{path}, line {number}: {cause}.") from None
+            raise CopomError(f"{path}, line {number}: {first_problem(error)}.") from None
     if not cases:
         raise CopomError(f"{path}: no questions.")
     return cases

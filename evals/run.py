@@ -34,17 +34,16 @@ def evaluate(
     *,
     writer: Writer | None = None,
     judge: "Judge | None" = None,
-    today: dt.date | None = None,
     retrieval: bool = True,
     spent: Callable[[], float] | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """`today` defaults to the day of the newest ata, so that a run can be repeated.
+    """Each is asked on the day of the newest ata, so that a run can be repeated.
 
     `retrieval` adds the searches behind hit@k and MRR. `spent` gives the writer's running cost.
     """
     corpus = generation.corpus
-    today = today or corpus.calendar.ata_day(corpus.latest)
+    today = corpus.calendar.ata_day(corpus.latest)
     runnable = [case for case in cases if case.applies_to(corpus)]
     results = []
     for done, case in enumerate(runnable, start=1):

@@ -18,7 +18,6 @@ from knowledge.replies.wording import Wording
 from knowledge.reply import (
     Block,
     Citation,
-    Language,
     Line,
     Quote,
     Reply,
@@ -58,14 +57,13 @@ class Digests:
         outbox: Outbox,
         clock: Clock,
         *,
-        language: Language = "pt",
         link: Callable[[Citation], str] | None = None,
         choose: Chooser | None = None,
     ) -> None:
         self._database = Database(path, _MIGRATIONS)
         self._outbox = outbox
         self._clock = clock
-        self._say = Wording("digest", language)
+        self._say = Wording("digest", "pt")
         self._link = link
         self._choose = choose
 

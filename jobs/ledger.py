@@ -1,7 +1,6 @@
 """What the re-index remembers between runs. Which generation is live is the alias's to say."""
 
 import datetime as dt
-import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,10 +10,9 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from jobs.gate.candidate import Fault, GateVerdict
-from knowledge.errors import CopomError
 from knowledge.reply import Value
 from knowledge.sources.snapshot import DocumentId, SourcePart
-from knowledge.storage import Database
+from knowledge.storage import Database, failing_plainly
 
 _MIGRATIONS = ("CREATE TABLE state (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL)",)
 _CHANGES_NAMED = 6
@@ -113,10 +111,9 @@ class RunLedger:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
-        with self._failing_plainly():
-            self._database = Database(path, _MIGRATIONS)
-            with self._database.transaction() as connection:
-                row = connection.execute("SELECT state FROM state").fetchone()
+        self._database = Database(path, _MIGRATIONS)
+        with self._database.transaction() as connection:
+            row = connection.execute("SELECT state FROM state").fetchone()
         self.state = LedgerState.model_validate_json(row["state"]) if row else LedgerState()
 
     @contextmanager
@@ -126,19 +123,10 @@ class RunLedger:
             draft = self.state.model_copy(deep=True)
             yield draft
             if draft != self.state:
-                with self._failing_plainly(), self._database.transaction() as connection:
+                with failing_plainly(self._path), self._database.transaction() as connection:
                     values = (draft.model_dump_json(),)
                     connection.execute("INSERT OR REPLACE INTO state VALUES (1, ?)", values)
                 self.state = draft
 
     def close(self) -> None:
         self._database.close()
-
-    @contextmanager
-    def _failing_plainly(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise CopomError(f"Can't write {self._path}: {error}.") from error
-        except sqlite3.DatabaseError as error:
-            raise CopomError(f"{self._path} is damaged: delete it, and run again.") from error

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 Language = Literal["pt", "en"]
 DocumentKind = Literal["ata", "comunicado"]
 DOCUMENT_KINDS: tuple[DocumentKind, ...] = ("comunicado", "ata")  # in order of publication
+CitedSource = Literal[DocumentKind, "focus", "selic", "ipca", "file", "web"]
 Style = Literal["plain", "bold", "added", "dropped"]
 
 _PLAIN_MARKS: dict[Style, str] = {
@@ -27,7 +28,7 @@ class Value(BaseModel):
 class Citation(Value):
     """A source. For an ata or a comunicado, `quote` is whole consecutive sentences of it."""
 
-    document: DocumentKind | Literal["focus", "selic", "ipca", "file", "web"]
+    document: CitedSource
     meeting: int | None
     section: str = ""
     paragraph: int | None = None

@@ -41,7 +41,7 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[str], *, verify: bool = True) -> None:
         """`verify` reads the whole file, so that damage shows now and not on decision night."""
         self._lock = threading.RLock()
-        with _failing_plainly(path):
+        with failing_plainly(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             # SQLite doesn't make a process wait while another is creating the file.
             with FileLock(f"{path}.lock"), ExitStack() as on_failure:
@@ -95,13 +95,13 @@ def delete_naming_others(
 
 
 def check_file(path: Path) -> None:
-    with _failing_plainly(path), closing(sqlite3.connect(path, timeout=30)) as connection:
+    with failing_plainly(path), closing(sqlite3.connect(path, timeout=30)) as connection:
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise DamagedFileError(path)
 
 
 @contextmanager
-def _failing_plainly(path: Path) -> Iterator[None]:
+def failing_plainly(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError) as error:

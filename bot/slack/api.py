@@ -16,7 +16,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from bot.settings import Settings
-from bot.slack.elements import MAX_TEXT_CHARS, Json, shortened
+from bot.slack.elements import MAX_TEXT_CHARS, Json, clipped
 from bot.slack.messages import Message
 from jobs.outbox import RefusedError
 from knowledge.errors import CopomError
@@ -187,7 +187,7 @@ class SlackApi:
 
     def update(self, channel: str, ts: str, message: Message, key: str, *, patience: float) -> None:
         def send(content: Json) -> None:
-            text = shortened(content["text"], MAX_TEXT_CHARS)
+            text = clipped(content["text"], MAX_TEXT_CHARS)
             # Without an empty list, Slack would keep showing the old blocks.
             edited = {"blocks": [], **content, "text": text}
             self.call("chat.update", channel=channel, ts=ts, metadata=_metadata(key), **edited)

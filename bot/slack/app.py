@@ -12,9 +12,9 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.error import BoltError
 from slack_sdk.socket_mode.builtin import SocketModeClient
 
+from bot.desk import Desk
 from bot.settings import Settings
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
-from bot.slack.desk import SlackDesk
 from bot.slack.elements import Json
 from bot.slack.interactions import Interactions
 from bot.slack.messages import FEEDBACK, NEXT, PASSAGE, SHARE
@@ -33,7 +33,7 @@ _READ_BYTES = 1 << 18  # the SDK recurses once a read, which a burst in small re
 
 
 class SlackBot:
-    def __init__(self, settings: Settings, desk: SlackDesk) -> None:
+    def __init__(self, settings: Settings, desk: Desk) -> None:
         if settings.slack_app_token is None:
             raise CopomError("SLACK_APP_TOKEN is not set: see docs/setup.md.")
         self._app_token = settings.slack_app_token.get_secret_value()

@@ -9,13 +9,13 @@ from bot.slack.elements import (
     MAX_MESSAGE_CHARS,
     Json,
     Piece,
+    characters_in,
     escaped,
     fragments,
     grouped,
     link_element,
     marked_up_link,
     rich_text,
-    size_of,
     small_print,
     text_element,
 )
@@ -98,7 +98,7 @@ def _prose(block: Line | Quote) -> list[Piece]:
         ]
     elif block.kind != "line":
         elements += _sources(block.citations, opening=" [" if elements else "[")
-    groups = grouped(elements, lambda group: size_of(group) <= MAX_BLOCK_CHARS)
+    groups = grouped(elements, lambda group: characters_in(group) <= MAX_BLOCK_CHARS)
     own = () if block.kind == "line" else block.citations
     return [Piece(rich_text(_container(block.kind, g)), _spelled(g), own) for g in groups]
 

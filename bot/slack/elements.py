@@ -50,7 +50,7 @@ class Piece:
 
     @cached_property
     def size(self) -> int:
-        return max(size_of(self.block), len(self.text) + 1)
+        return max(characters_in(self.block), len(self.text) + 1)
 
 
 def escaped(text: str) -> str:
@@ -58,17 +58,17 @@ def escaped(text: str) -> str:
     return _LINKABLE.sub("\u2060", text).translate(_ESCAPES)
 
 
-def shortened(text: str, limit: int) -> str:
+def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def label(text: str, limit: int = MAX_CONTROL_LABEL) -> Json:
-    return {"type": "plain_text", "text": shortened(text, limit), "emoji": False}
+    return {"type": "plain_text", "text": clipped(text, limit), "emoji": False}
 
 
 def marked_up_link(citation: Citation) -> str:
     """Small print can hold a link only as markup. A tag's characters are made inert in it."""
-    tag = shortened(" ".join(citation.tag.split()), MAX_CONTROL_LABEL).translate(_LOOK_ALIKES)
+    tag = clipped(" ".join(citation.tag.split()), MAX_CONTROL_LABEL).translate(_LOOK_ALIKES)
     link = link_element(tag, quote(citation.url, safe="%/:=&?~#+!$,;'@()*[]").translate(_ESCAPES))
     return f"<{link['url']}|{escaped(tag)}>" if "url" in link else escaped(tag)
 
@@ -79,7 +79,7 @@ def small_print(text: str) -> Piece:
 
 def link_element(text: str, url: str) -> Json:
     # A line break in a link's label breaks the link.
-    text = shortened(" ".join(text.split()), MAX_BLOCK_CHARS - MAX_URL_CHARS) or "↗"
+    text = clipped(" ".join(text.split()), MAX_BLOCK_CHARS - MAX_URL_CHARS) or "↗"
     if url.startswith(("https://", "http://")) and len(url) <= MAX_URL_CHARS:
         return {"type": "link", "url": url, "text": text}
     return text_element(text)
@@ -112,7 +112,7 @@ def grouped(items: Iterable[T], fits: Callable[[Sequence[T]], bool]) -> list[lis
     return groups
 
 
-def size_of(value: object) -> int:
+def characters_in(value: object) -> int:
     return sum(map(len, _contents(value)))
 
 

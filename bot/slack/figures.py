@@ -13,11 +13,11 @@ from bot.slack.elements import (
     MAX_TABLE_COLUMNS,
     MAX_TABLE_ROWS,
     Piece,
+    clipped,
     escaped,
     fragments,
     grouped,
     rich_text,
-    shortened,
     small_print,
     text_element,
 )
@@ -90,9 +90,9 @@ def _preformatted(text: str) -> Piece:
 
 def chart_blocks(chart: Chart, say: Wording) -> list[Piece]:
     """A chart that Slack cannot draw is left out, as the reply gives its figures in words."""
-    categories = [shortened(name, MAX_CHART_LABEL) for name in chart.categories[-MAX_CHART_POINTS:]]
+    categories = [clipped(name, MAX_CHART_LABEL) for name in chart.categories[-MAX_CHART_POINTS:]]
     series = {
-        shortened(one.name, MAX_CHART_LABEL): one.values[-MAX_CHART_POINTS:] for one in chart.series
+        clipped(one.name, MAX_CHART_LABEL): one.values[-MAX_CHART_POINTS:] for one in chart.series
     }
     drawable = (
         all([chart.title, *categories, *series])
@@ -111,7 +111,7 @@ def chart_blocks(chart: Chart, say: Wording) -> list[Piece]:
     ]
     block = {
         "type": "data_visualization",
-        "title": shortened(chart.title, MAX_CHART_TITLE),
+        "title": clipped(chart.title, MAX_CHART_TITLE),
         "chart": {"type": chart.shape, "series": data, "axis_config": {"categories": categories}},
     }
     if len(categories) == len(chart.categories):

@@ -8,13 +8,13 @@ from functools import partial
 
 from slack_bolt import Ack
 
+from bot.desk import Desk
 from bot.settings import Settings
 from bot.slack.access import channel_refusal
 from bot.slack.api import SlackApi, SlackRefusedError
-from bot.slack.desk import SlackDesk, reply_or_error
 from bot.slack.elements import Json
 from bot.slack.markup import typed_text
-from bot.slack.messages import Message, home_view, notice, render
+from bot.slack.messages import Message, home_view, notice, render, reply_or_error
 from bot.slack.pool import Pool
 from bot.slack.questions import Questions
 from bot.slack.store import Asked, SlackStore
@@ -32,7 +32,7 @@ class Interactions:
     def __init__(
         self,
         settings: Settings,
-        desk: SlackDesk,
+        desk: Desk,
         api: SlackApi,
         store: SlackStore,
         questions: Questions,

@@ -1,12 +1,16 @@
-"""A reply as whole Slack messages, with their buttons. Pure, like the blocks that it packs."""
+"""A reply as whole Slack messages, with their buttons."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.slack.blocks import pages, pieces
-from bot.slack.elements import MAX_OPTIONS, MAX_TEXT_CHARS, Json, Piece, label, shortened
+from bot.slack.elements import MAX_OPTIONS, MAX_TEXT_CHARS, Json, Piece, clipped, label
+from knowledge.errors import CopomError
 from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Reply, line, note
+
+log = logging.getLogger(__name__)
 
 PASSAGE, SHARE, FEEDBACK, NEXT = "passage", "share", "feedback", "next"
 _NEXT_BUTTONS = 3
@@ -23,7 +27,7 @@ class Message:
     @property
     def rich(self) -> Json:
         """Notifications and screen readers use `text`, so it leads with the answer too."""
-        return {"blocks": self.blocks, "text": shortened(self.text, MAX_TEXT_CHARS), **_INERT}
+        return {"blocks": self.blocks, "text": clipped(self.text, MAX_TEXT_CHARS), **_INERT}
 
     @property
     def plain(self) -> Json:
@@ -69,6 +73,17 @@ def notice(name: str) -> Reply:
     """One of slack.toml's notices."""
     portuguese, english = Wording("slack", "pt"), Wording("slack", "en")
     return Reply(status="abstained", blocks=(line(portuguese(name)), note(english(name))))
+
+
+def reply_or_error(work: Callable[[], Reply]) -> Reply:
+    """The one place where the desk's failures become words."""
+    try:
+        return work()
+    except CopomError as error:
+        return Reply(status="abstained", blocks=(line(str(error)),))
+    except Exception:
+        log.exception("A request from Slack failed.")
+        return notice("failed")
 
 
 def _passages(page: Sequence[Piece]) -> dict[str, Citation]:

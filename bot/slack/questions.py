@@ -10,11 +10,11 @@ from functools import partial
 
 from opentelemetry import trace
 
+from bot.desk import Desk
 from bot.pasted import LINK
 from bot.settings import Settings
 from bot.slack.access import channel_refusal, may_use_library
 from bot.slack.api import SlackApi, SlackRefusedError, SlackUnavailableError
-from bot.slack.desk import SlackDesk, reply_or_error
 from bot.slack.elements import Json
 from bot.slack.markup import (
     first_meeting,
@@ -23,7 +23,7 @@ from bot.slack.markup import (
     linked_messages,
     typed_text,
 )
-from bot.slack.messages import Message, notice, render
+from bot.slack.messages import Message, notice, render, reply_or_error
 from bot.slack.pool import Pool
 from bot.slack.store import Asked, SlackStore
 from bot.slack.working import WorkingSign
@@ -54,9 +54,7 @@ class _InHand:
 
 
 class Questions:
-    def __init__(
-        self, settings: Settings, desk: SlackDesk, api: SlackApi, store: SlackStore
-    ) -> None:
+    def __init__(self, settings: Settings, desk: Desk, api: SlackApi, store: SlackStore) -> None:
         self._settings = settings
         self._desk = desk
         self._api = api

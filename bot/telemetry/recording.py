@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -38,7 +38,7 @@ class Telemetry:
         environment.prepare()
         self._export, metric_exports = _exports(settings)
         self._store = TraceStore(settings)
-        self._metrics = Metrics(Resource.create(), metric_exports)
+        self.metrics = Metrics(Resource.create(), metric_exports)
         self._gatherer = _installed_gatherer()
         self._gatherer.listeners.append(self._finished)
 
@@ -55,19 +55,6 @@ class Telemetry:
     def feedback(self, trace_id: str, user: str, helpful: bool) -> None:
         self._store.add_feedback(trace_id, user, helpful)
 
-    def watch_source_ages(self, ages: Callable[[], Mapping[str, float]]) -> None:
-        """Report the seconds that `ages` gives for each source, whenever metrics are read."""
-        self._metrics.watch_source_ages(ages)
-
-    def watch_gate_score(self, score: Callable[[], float | None]) -> None:
-        self._metrics.watch_gate_score(score)
-
-    def watch_rejections(self, ages: Callable[[], Mapping[str, float]]) -> None:
-        self._metrics.watch_rejections(ages)
-
-    def metrics_page(self) -> bytes:
-        return self._metrics.page()
-
     def close(self) -> None:
         self._gatherer.listeners.remove(self._finished)
         self._store.close()
@@ -75,7 +62,7 @@ class Telemetry:
         deadline = time.monotonic() + _LAST_EXPORT_SECONDS
         endings = [
             threading.Thread(target=part.shutdown, daemon=True)
-            for part in (self._export, self._metrics)
+            for part in (self._export, self.metrics)
         ]
         for ending in endings:
             ending.start()
@@ -90,7 +77,7 @@ class Telemetry:
         for span in family:
             self._export.on_end(span)
         if finished:
-            self._metrics.count(finished, {span.name for span in family if is_ours(span)})
+            self.metrics.count(finished, {span.name for span in family if is_ours(span)})
             try:
                 self._store.add(finished)
             except sqlite3.Error as error:

@@ -12,11 +12,12 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bot.desk import Desk
 from bot.web import api, asking, members, pages, themes
 from bot.web.access import Access, Capacity
 from bot.web.answers import SavedAnswers
 from bot.web.rendering import NotFoundError, render, wording_for
-from bot.web.service import BuildStatus, Service, WebDesk, service_of
+from bot.web.service import BuildStatus, Service, service_of
 from knowledge.errors import BadInputError, CopomError, NotReadyError
 from knowledge.replies.wording import Wording, messages
 
@@ -25,7 +26,7 @@ WAITING_PER_WORKER = 4
 
 
 def create_app(
-    desk: WebDesk,
+    desk: Desk,
     answers: SavedAnswers,
     *,
     health: Callable[[], Mapping[str, bool]],

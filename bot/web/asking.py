@@ -12,10 +12,11 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
+from bot.desk import Desk
 from bot.web.answers import SavedAnswer
 from bot.web.pages import LiveCorpus
 from bot.web.rendering import NotFoundError, render, root_of
-from bot.web.service import Asker, Serving, WebDesk
+from bot.web.service import Asker, Serving
 from knowledge.clock import sao_paulo
 from knowledge.errors import BadInputError, NotReadyError
 from knowledge.facts.corpus import Corpus
@@ -99,7 +100,7 @@ def command(
     return _kept(request, service, f"gap {number}", service.desk.gap(number))
 
 
-def _reply(desk: WebDesk, question: str, thread: Thread, asker: str) -> Reply:
+def _reply(desk: Desk, question: str, thread: Thread, asker: str) -> Reply:
     if not (typed := _COMMAND.fullmatch(question)):
         return desk.ask(question, thread=thread, user=asker, with_library=True)
     name, argument = (part.strip() for part in typed.groups() if part is not None)

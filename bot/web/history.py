@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from bot.tables import Rows
-from bot.web.plots import Bar, Dot, Plot, PlotLine, Scale, Tick, thinned
+from bot.web.plots import Bar, Dot, Plot, PlotLine, Scale, Tick, fitting_ticks
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, selic_gap
 from knowledge.replies.wording import Wording
@@ -49,7 +49,7 @@ class _Timeline:
         years = range(self.first.year, self.last.year + 1)
         months = (1,) if self.days > 3 * 365 else (1, 4, 7, 10)
         days = (dt.date(year, month, 1) for year in years for month in months)
-        return thinned(
+        return fitting_ticks(
             Tick(self(day), str(day.year) if len(months) == 1 else say("month_tick", day=day))
             for day in days
             if self.first <= day <= self.last

@@ -4,12 +4,12 @@ import zlib
 from itertools import combinations
 
 from knowledge.documents.model import Document, Passage
-from knowledge.reply import Citation
+from knowledge.reply import DOCUMENT_KINDS, Citation
 
 
 def reader_link(public_url: str, citation: Citation) -> str:
     """The reader, open at the cited sentences. Focus and the Selic history keep their links."""
-    if citation.document not in ("ata", "comunicado"):
+    if citation.document not in DOCUMENT_KINDS:
         return citation.url
     page = f"{public_url.rstrip('/')}/{citation.document}/{citation.meeting}"
     return f"{page}?at={citation.position or 0}&quote={_fingerprint(citation.quote)}#quote"

@@ -74,7 +74,7 @@ class Scale:
         return [Tick(self(value), say.exact(value, at_least=0)) for value in values]
 
 
-def thinned(ticks: Iterable[Tick]) -> list[Tick]:
+def fitting_ticks(ticks: Iterable[Tick]) -> list[Tick]:
     """The last, and so many others that every second one fits across a phone."""
     every = list(ticks)
     longest = max((len(tick.label) for tick in every), default=0)
@@ -89,7 +89,7 @@ def plot_chart(chart: Chart, say: Wording) -> Plot:
     decimals = 0 if all(value.is_integer() for value in values) else 1
     slot = 100 / max(1, len(chart.categories))
     ticks = [Tick((index + 0.5) * slot, name) for index, name in enumerate(chart.categories)]
-    plot = Plot(chart.title, thinned(ticks), scale.ticks(say), {})
+    plot = Plot(chart.title, fitting_ticks(ticks), scale.ticks(say), {})
     width = 0.6 * slot / max(1, len(chart.series))
     for index, series in enumerate(chart.series):
         style = f"series{index % 3}"

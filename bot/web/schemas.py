@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from knowledge.reply import CitedSource
+
 
 class AskRequest(BaseModel):
     question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] = Field(
@@ -20,7 +22,7 @@ class _Open(BaseModel):
 
 
 class CitationJson(_Open):
-    document: Literal["ata", "comunicado", "focus", "selic", "ipca", "file"]
+    document: CitedSource
     meeting: int | None
     section: str
     paragraph: int | None

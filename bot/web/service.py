@@ -2,24 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Protocol
+from typing import Annotated
 
 from fastapi import Depends, Request
 
+from bot.desk import Desk
 from bot.web.answers import SavedAnswers
-from knowledge.index.generation import Generation
-from knowledge.queries.model import Query
-from knowledge.reply import DocumentKind, Language, Reply, Thread
-
-
-class WebDesk(Protocol):
-    def ask(
-        self, text: str, *, thread: Thread = ..., user: str = "", with_library: bool = ...
-    ) -> Reply: ...
-    def query(self, query: Query, language: Language) -> Reply: ...
-    def gap(self, argument: str = "") -> Reply: ...
-    def digest(self, argument: str = "", document: DocumentKind | None = None) -> Reply: ...
-    def generation(self) -> Generation: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +22,7 @@ class BuildStatus:
 
 @dataclass(frozen=True)
 class Service:
-    desk: WebDesk
+    desk: Desk
     answers: SavedAnswers
     health: Callable[[], Mapping[str, bool]]
     build_status: Callable[[], BuildStatus]

@@ -17,16 +17,16 @@ from knowledge.facts.decision import read_decision
 from knowledge.facts.meeting import PROJECTIONS_SINCE, read_facts
 from knowledge.facts.model import MeetingFacts
 from knowledge.index.terms import words
+from knowledge.sources.meeting_days import SAME_MEETING
 from knowledge.sources.snapshot import DocumentId, RawDocument
 from knowledge.text import fold
 
-SAME_MEETING = dt.timedelta(days=3)
 LARGEST_STEP = 5.0  # percentage points; the largest since 1999 is 3
 
 _CORRECTION_SHARE, _CORRECTION_WORDS = 0.15, 5  # the most that a correction takes out
 _COPIED_SHARE = 0.9  # two real documents since 2016 have at most 0.7 of their text in common
 _LEAST_ACCENTS, _ENOUGH_TO_COUNT = 0.005, 500  # the real ones have 0.012 to 0.04 a character
-_MISDECODED = re.compile(r"\w*(?:[ÃÂ][\x80-\xbf]|â€|(?<=\w)\ufffd|\ufffd(?=\w))\w*")
+_MISDECODED = re.compile(r"\w*(?:[ÃÂ][\x80-\xbf]|(?<=[a-z])[ÃÂ]|â€|(?<=\w)\ufffd|\ufffd(?=\w))\w*")
 _ACCENTED = re.compile("[áàâãçéêíóôõú]", re.IGNORECASE)
 _TITLE_MEETING = re.compile(r"\b(\d{1,4})\s?[ªº]")
 _TITLE_FIGURE = re.compile(r"(?<![\d,])\d+(?:,\d*[1-9])?(?=[,0]*\s?%)")

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from jobs.gate.documents import LARGEST_STEP, SAME_MEETING
+from jobs.gate.documents import LARGEST_STEP
 from jobs.gate.surveys import BOUNDS, check_surveys
 from knowledge.documents.english import meeting_named, read_paragraphs
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
 from knowledge.index.generation import Generation
+from knowledge.sources.meeting_days import SAME_MEETING
 from knowledge.sources.series import PRICES, SURVEYS, part_of
 from knowledge.sources.snapshot import (
     DocumentId,

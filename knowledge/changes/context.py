@@ -8,12 +8,12 @@ from knowledge.changes.words import signals
 from knowledge.documents.model import Passage
 from knowledge.facts.model import MeetingFacts, Vote
 from knowledge.facts.moves import read_moves
+from knowledge.facts.rolls import count
 from knowledge.index.terms import stem, terms
 from knowledge.text import fold
 
 CampSide = Literal["majority", "minority"]
 
-_COUNTS = ("um", "dois", "tres", "quatro", "cinco", "seis", "sete", "oito")
 _LONGEST_OPENING = 12  # words; further in, a pointer is taken to refer to its own sentence
 _OTHER: dict[CampSide | None, CampSide] = {"majority": "minority", "minority": "majority"}
 
@@ -92,7 +92,7 @@ def _side_by_vote(text: str, vote: Vote, decided_bp: float | None) -> CampSide |
             vote.votes_for: "majority",
             vote.votes_against: "minority",
         }
-        return sizes.get(_COUNTS.index(camp[1]) + 1)
+        return sizes.get(count(camp[1]))
     wanted_bp = vote.dissent.change_bp if vote.dissent else None
     if decided_bp is None or wanted_bp is None or decided_bp * wanted_bp < 0:
         return None

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from knowledge.documents.blocks import tidy
-from knowledge.documents.printed import read_pages
+from knowledge.documents.printed import between_running_heads, read_pages
 
 _MEETING = r"(\d+) ?(?:st|nd|rd|th)? (?:Copom )?Meeting"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
@@ -45,16 +44,5 @@ def _pages(minutes: str) -> Iterator[str]:
     text = "\n".join(filter(None, map(tidy, minutes.splitlines())))
     for place, space in _SPACING:
         text = place.sub(space, text)
-    kept: list[str] = []
-    for marginal, group in groupby(_TABLE.sub("", text).splitlines(), _may_be_running_head):
-        run = list(group)
-        if marginal and any(map(_HEAD.fullmatch, run)):
-            yield "\n".join(kept)
-            kept = []
-        else:
-            kept += run
-    yield "\n".join(kept)
-
-
-def _may_be_running_head(line: str) -> bool:
-    return bool(_HEAD.fullmatch(line) or _BESIDE_HEAD.fullmatch(line))
+    lines = _TABLE.sub("", text).splitlines()
+    return map("\n".join, between_running_heads(lines, _HEAD, _BESIDE_HEAD))

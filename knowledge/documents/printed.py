@@ -48,26 +48,25 @@ def read_pages(pages: Iterable[tuple[int | None, str]]) -> list[TextBlock]:
     """`pages` holds each page's number, where it is known, and its text."""
     reader = _PageReader()
     for page, text in pages:
-        for lines in _between_running_heads(text):
+        parts = (part for line in text.splitlines() for part in _GLUED.split(tidy(line)) if part)
+        for lines in between_running_heads(parts, _MEETING_HEAD, _BESIDE_HEAD):
             reader.read(lines, page)
     return reader.blocks()
 
 
-def _between_running_heads(text: str) -> Iterator[list[str]]:
-    lines = [part for line in text.splitlines() for part in _GLUED.split(tidy(line))]
+def between_running_heads(
+    lines: Iterable[str], head: re.Pattern[str], beside: re.Pattern[str]
+) -> Iterator[list[str]]:
+    """Each page's lines. Those that fit `beside` go only if they stand next to a `head`."""
     kept: list[str] = []
-    for marginal, group in groupby(filter(None, lines), _may_be_running_head):
+    for marginal, group in groupby(lines, lambda x: bool(head.fullmatch(x) or beside.fullmatch(x))):
         run = list(group)
-        if marginal and any(map(_MEETING_HEAD.fullmatch, run)):
+        if marginal and any(map(head.fullmatch, run)):
             yield kept
             kept = []
         else:
             kept += run
     yield kept
-
-
-def _may_be_running_head(line: str) -> bool:
-    return bool(_MEETING_HEAD.fullmatch(line) or _BESIDE_HEAD.fullmatch(line))
 
 
 class _PageReader:

@@ -1,51 +1,42 @@
-"""The path of the Selic target: every decision, and the moves made between meetings."""
+"""The path of the Selic target: every decision, the moves between meetings, and the cycles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
-from knowledge.facts.model import basis_points
+from knowledge.facts.model import MeetingFacts
 from knowledge.sources.snapshot import SelicMove
 
 
 class Step(NamedTuple):
     move: SelicMove
-    before: float | None  # unknown for the first target on file
-    passage: Passage | None  # the source, for a decision that the history doesn't have yet
-
-    @property
-    def change_bp(self) -> float:
-        return 0 if self.before is None else basis_points(self.move.target, self.before)
-
-    @property
-    def direction(self) -> int | None:
-        return None if self.before is None else (self.change_bp > 0) - (self.change_bp < 0)
+    passage: Passage | None = None  # the source, for a decision that the history doesn't have yet
 
 
 def steps(corpus: Corpus) -> list[Step]:
     """Oldest first. Only a meeting newer than the history has its documents read."""
-    found: list[Step] = []
-    for move in corpus.selic:
-        follows = found and found[-1].move.meeting >= move.meeting - 1
-        found.append(Step(move, found[-1].move.target if follows else None, None))
+    found = [Step(move) for move in corpus.selic]
     recorded = found[-1].move.meeting if found else 0
     for facts in (corpus.facts(meeting) for meeting in corpus.meetings if meeting > recorded):
         if facts.stated and facts.selic is not None:
             move = SelicMove(facts.meeting, facts.date, False, facts.selic)
-            found.append(Step(move, facts.previous, facts.stated.passage))
+            found.append(Step(move, facts.stated.passage))
     return found
 
 
-def runs(path: Sequence[Step]) -> list[list[Step]]:
-    """Unbroken stretches of hikes, of cuts and of holds. The first two are the cycles."""
-    return [list(run) for way, run in groupby(path, lambda s: s.direction) if way is not None]
+def decided(corpus: Corpus) -> list[int]:
+    """The meetings of which there is a document or a recorded decision."""
+    return sorted({*corpus.meetings, *(move.meeting for move in corpus.selic)})
 
 
-def decisions(path: Sequence[Step]) -> list[Step]:
-    return [step for step in path if not step.move.between_meetings]
+def direction_of(step: float | None) -> str | None:
+    return None if step is None else "hike" if step > 0 else "cut" if step < 0 else "hold"
 
 
-def total_bp(path: Sequence[Step]) -> float:
-    return sum(step.change_bp for step in path)
+def cycles(corpus: Corpus, until: int) -> Iterator[list[MeetingFacts]]:
+    """Unbroken runs of hikes, of cuts and of holds: the one with that meeting, then the earlier."""
+    facts = (corpus.facts(meeting) for meeting in reversed(decided(corpus)) if meeting <= until)
+    runs = groupby(facts, lambda each: direction_of(each.change_bp))
+    return (list(run)[::-1] for direction, run in runs if direction)

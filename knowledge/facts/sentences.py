@@ -18,10 +18,10 @@ def sentences_with(document: Document, cues: Sequence[str] = ()) -> Iterator[Sen
     for paragraph in document.paragraphs:
         lowered = paragraph.text.lower()
         if paragraph.role != "front" and (not cues or any(cue in lowered for cue in cues)):
-            yield from sentences_of(document, [paragraph])
+            yield from sentences_in(document, [paragraph])
 
 
-def sentences_of(document: Document, paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:
+def sentences_in(document: Document, paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:
     for paragraph in paragraphs:
         for index, sentence in enumerate(paragraph.sentences):
             text = " ".join(fold(unmarked(sentence)).split())

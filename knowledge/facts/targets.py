@@ -9,9 +9,6 @@ class Target(NamedTuple):
     since: int
     centre: float
     band: float
-    adjusted: float | None = None  # what the Banco Central aimed at instead, after a shock
-    first: float | None = None  # before a revision
-    continuous: bool = False
 
 
 def target_of(year: int) -> Target | None:

@@ -15,7 +15,7 @@ from knowledge.facts.hints import DISSENT, Hint, Place, hint_in, people_in
 from knowledge.facts.model import Dissent, Vote, Withheld, basis_points
 from knowledge.facts.moves import read_moves
 from knowledge.facts.rolls import COUNT, Roll
-from knowledge.facts.sentences import Sentence, sentences_of, sentences_with
+from knowledge.facts.sentences import Sentence, sentences_in, sentences_with
 from knowledge.facts.statements import DECIDES
 
 _NAMES_SINCE = dt.date(2012, 5, 30)  # meeting 167; from then on, a vote that is missing is a doubt
@@ -194,7 +194,7 @@ def _around_the_decision(
         for paragraph in document.paragraphs[first.position :]
         if paragraph.section in sections and paragraph.role == "body"
     ]
-    around = sorted({*stating, *sentences_of(document, closing)}, key=_place)
+    around = sorted({*stating, *sentences_in(document, closing)}, key=_place)
     return around, [sentence for sentence in voting if sentence not in around]
 
 

@@ -18,6 +18,7 @@ from knowledge.search.ranking import Finder, rarity
 
 _EXCERPTS = 60
 _SHORTLIST = 12
+_MOST_QUOTES = 3
 _QUOTE, _LONGEST_SENTENCE = 450, 900  # characters
 _WORTH_SHOWING = 3.0  # how far below the best score another may be
 # A sentence's score is the cross-encoder's logit, plus these times its share of the question.
@@ -37,12 +38,7 @@ class Quoted:
 
 
 def search_files(
-    library: Library,
-    encoders: Encoders,
-    subject: str,
-    files: Collection[File],
-    language: Language,
-    limit: int = 3,
+    library: Library, encoders: Encoders, subject: str, files: Collection[File], language: Language
 ) -> list[Quoted]:
     """Best first. Of one file and no subject, how it opens."""
     by_content: dict[str, File] = {}
@@ -59,12 +55,12 @@ def search_files(
     if not match:
         if len(by_content) > 1:
             return []
-        return [_quoted(file, each, _pieces(each.text), 0) for file, each in found[:limit]]
+        return [_quoted(file, each, _pieces(each.text), 0) for file, each in found[:_MOST_QUOTES]]
     shortlist = sorted(_sentences(query, found, library), key=lambda hit: -hit.score)[:_SHORTLIST]
     texts = [f"{each.excerpt.heading}. {each.sentence}".lstrip(". ") for each in shortlist]
     logits = encoders.rerank(query.text, texts)
     scored = [replace(q, score=q.score + n) for q, n in zip(shortlist, logits, strict=True)]
-    best = _best((hit for hit in scored if hit.complete or hit.score >= _ENOUGH), limit)
+    best = _best(hit for hit in scored if hit.complete or hit.score >= _ENOUGH)
     return [each for each in best if each.score >= best[0].score - _WORTH_SHOWING]
 
 
@@ -150,10 +146,10 @@ def _quoted(file: File, excerpt: FileParagraph, pieces: Sequence[str], place: in
     return Quoted(file, excerpt, pieces[place], cut + " ".join(pieces[start:stop]))
 
 
-def _best(hits: Iterable[Quoted], limit: int) -> list[Quoted]:
+def _best(hits: Iterable[Quoted]) -> list[Quoted]:
     """Leaving out what a better one already quotes."""
     kept: list[Quoted] = []
     for hit in sorted(hits, key=lambda hit: -hit.score):
-        if len(kept) < limit and not any(hit.sentence in other.quote for other in kept):
+        if len(kept) < _MOST_QUOTES and not any(hit.sentence in other.quote for other in kept):
             kept.append(hit)
     return kept

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from knowledge.errors import BadInputError
 from knowledge.facts.corpus import Corpus
+from knowledge.facts.history import decided
 from knowledge.periods import canonical
 from knowledge.queries.fields import OF_A_MEETING, declared
-from knowledge.queries.meetings import decided
 from knowledge.queries.model import Condition, Operator, Pick, Query, Scalar, Scope
 from knowledge.queries.rows import Cell, Row
 from knowledge.queries.tables import rows_in_scope

@@ -3,25 +3,19 @@
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import groupby
 
 from knowledge.changes.stances import neutral_rate, risk_skew
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import selic_gap
-from knowledge.facts.history import steps
+from knowledge.facts.history import cycles, decided, direction_of, steps
 from knowledge.facts.model import basis_points
-from knowledge.queries.rows import Cell, Cells, Row, difference, direction_of, size_of
+from knowledge.queries.rows import Cell, Cells, Row, difference, size_of
 from knowledge.sources.snapshot import TWELVE_MONTHS
 
 
 def meeting_rows(corpus: Corpus) -> Mapping[int, Row]:
     """Every meeting of the calendar. One that is still to come has only its dates."""
     return corpus.derived(_meeting_rows)
-
-
-def decided(corpus: Corpus) -> list[int]:
-    """The meetings of which there is a document or a recorded decision."""
-    return sorted({*corpus.meetings, *(move.meeting for move in corpus.selic)})
 
 
 def cycle_rows(corpus: Corpus) -> Sequence[Row]:
@@ -40,7 +34,7 @@ def day_rows(corpus: Corpus, since: dt.date, until: dt.date) -> Iterator[Row]:
     path = steps(corpus)
     following = corpus.calendar.days.get(path[-1].move.meeting + 1) if path else None
     ends = [*(step.move.date for step in path[1:]), following]
-    for (move, _, passage), end in zip(path, ends, strict=False):
+    for (move, passage), end in zip(path, ends, strict=False):
         first = max(move.date.toordinal() + 1, since.toordinal())
         for day in map(
             dt.date.fromordinal, range(first, min(end or move.date, until).toordinal() + 1)
@@ -186,9 +180,8 @@ _GROUPS: dict[str, Callable[[Corpus, int], Cells]] = {
 
 
 def _cycle_rows(corpus: Corpus) -> list[Row]:
-    rows = (meeting_rows(corpus)[meeting] for meeting in decided(corpus))
-    runs = groupby(rows, lambda row: row["direction"])
-    return [_cycle(list(run)) for direction, run in runs if direction]
+    rows, runs = meeting_rows(corpus), list(cycles(corpus, until=decided(corpus)[-1]))
+    return [_cycle([rows[facts.meeting] for facts in run]) for run in reversed(runs)]
 
 
 def _cycle(run: Sequence[Row]) -> Row:

@@ -80,9 +80,5 @@ def difference(one: float | None, other: float | None, places: int = 4) -> float
     return None if one is None or other is None else round(one - other, places) + 0.0
 
 
-def direction_of(step: float | None) -> str | None:
-    return None if step is None else "hike" if step > 0 else "cut" if step < 0 else "hold"
-
-
 def size_of(step: float | None) -> float | None:
     return None if step is None else abs(step)

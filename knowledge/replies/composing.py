@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from knowledge.documents.model import Passage
 from knowledge.facts.corpus import Corpus
+from knowledge.facts.history import direction_of
 from knowledge.facts.model import Sourced
 from knowledge.replies.citations import cite
 from knowledge.replies.wording import Wording
@@ -39,8 +40,7 @@ def name_of(corpus: Corpus, meeting: int, language: Language) -> str:
 def move_in_words(change_bp: float, language: Language) -> str:
     """Such as "corte de 25 pb"."""
     say = Wording("series", language)
-    key = "hike" if change_bp > 0 else "cut" if change_bp < 0 else "hold"
-    return say(key, step=say.basis_points(abs(change_bp), signed=False))
+    return say(str(direction_of(change_bp)), step=say.basis_points(abs(change_bp), signed=False))
 
 
 def quoted(passage: Passage) -> Quote:
@@ -48,5 +48,5 @@ def quoted(passage: Passage) -> Quote:
     return quote(cite(passage))
 
 
-def sources(figures: Iterable[Sourced[float] | None]) -> tuple[Citation, ...]:
+def sources(figures: Iterable[Sourced[float] | Sourced[str] | None]) -> tuple[Citation, ...]:
     return tuple(map(cite, dict.fromkeys(figure.passage for figure in figures if figure)))

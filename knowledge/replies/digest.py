@@ -8,8 +8,8 @@ from knowledge.changes.redline import Change
 from knowledge.changes.salience import is_cosmetic
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
-from knowledge.facts.history import decisions, runs, steps, total_bp
-from knowledge.facts.model import figure_for
+from knowledge.facts.history import cycles, direction_of
+from knowledge.facts.model import MeetingFacts, basis_points, figure_for
 from knowledge.replies.agenda import next_dates
 from knowledge.replies.changes import by_theme, describe_changes
 from knowledge.replies.citations import cite
@@ -18,7 +18,7 @@ from knowledge.replies.composing import abstained
 from knowledge.replies.decision import decision_lines
 from knowledge.replies.flash import Chooser, Flash, points_of
 from knowledge.replies.revisions import facts_as_of, facts_in, revision_lines
-from knowledge.replies.series_citations import cite_selic
+from knowledge.replies.series_citations import cite_rate
 from knowledge.replies.wording import Wording
 from knowledge.reply import Block, Language, Line, Reply, line
 from knowledge.search.roles import roles_of
@@ -26,7 +26,6 @@ from knowledge.sources.snapshot import DocumentId
 
 _FURTHER_POINTS = 5
 _WATCHED_ROLES = ("upside_risk", "downside_risk", "fiscal")
-_MOVES = {1: "hike", -1: "cut", 0: "hold"}
 
 
 def describe_flash(corpus: Corpus, document: DocumentId, language: Language) -> Reply:
@@ -95,25 +94,25 @@ def _figures(flash: Flash) -> Sequence[Block]:
 
 def _streak(corpus: Corpus, meeting: int, say: Wording) -> Line | None:
     """Where a decision stands in its run, such as "4º corte seguido, −100 pb no ciclo"."""
-    until = meeting, False
-    path = [s for s in steps(corpus) if (s.move.meeting, s.move.between_meetings) <= until]
-    direction = path[-1].direction if path and path[-1].move.meeting == meeting else None
-    if direction is None or corpus.facts(meeting).selic is None:
+    direction = direction_of(corpus.facts(meeting).change_bp)
+    if direction is None:
         return None
-    *earlier, run = runs(path)
-    move, decided = _MOVES[direction], decisions(run)
-    if len(decided) > 1:
-        text = say(move, count=len(decided), total=say.basis_points(total_bp(run)))
-        if decided[-2].change_bp != decided[-1].change_bp:
-            text += say("other_step", step=say.basis_points(decided[-2].change_bp))
-    elif earlier and len(run) == 1:
-        text = say(f"first_{move}", total=say.basis_points(total_bp(earlier[-1])))
-        run = earlier[-1] + run
+    runs = cycles(corpus, until=meeting)
+    run = next(runs)
+    if len(run) > 1:
+        text = say(direction, count=len(run), total=_total(run, say))
+        if (step := run[-2].change_bp) and step != run[-1].change_bp:
+            text += say("other_step", step=say.basis_points(step))
+    elif (earlier := next(runs, None)) and earlier[-1].meeting == meeting - 1:
+        text = say(f"first_{direction}", total=_total(earlier, say))
+        run = earlier + run
     else:
         return None
-    ends = run[0], run[-1]
-    sources = (cite(s.passage) if s.passage else cite_selic(s.move, say.language) for s in ends)
-    return line(text, citing=sources)
+    return line(text, citing=(cite_rate(end, say.language)[-1] for end in (run[0], run[-1])))
+
+
+def _total(run: Sequence[MeetingFacts], say: Wording) -> str:
+    return say.basis_points(basis_points(run[-1].selic or 0, run[0].previous or 0))
 
 
 def _last_dissent(corpus: Corpus, meeting: int, say: Wording) -> Line | None:

@@ -1,25 +1,17 @@
 """One meeting against Focus: the Selic, and inflation period by period."""
 
-from typing import Literal
-
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, gap_json, inflation_gaps, selic_gap
 from knowledge.facts.model import MeetingFacts, basis_points
 from knowledge.replies.composing import answered, move_in_words, name_of, not_on_file
-from knowledge.replies.inflation_gap import inflation_blocks, inflation_chart, inflation_headline
+from knowledge.replies.inflation_gap import inflation_blocks, inflation_chart
 from knowledge.replies.outlook import describe_next
 from knowledge.replies.series_citations import cite_focus, cite_rate, cite_surveys
 from knowledge.replies.wording import Wording
-from knowledge.reply import Block, Chart, Language, Line, Reply, Series, bold, line, note
+from knowledge.reply import Chart, Language, Line, Reply, Series, bold, line, note
 
 
-def describe_gap(
-    corpus: Corpus,
-    meeting: int,
-    language: Language,
-    *,
-    lead: Literal["selic", "inflation"] = "selic",
-) -> Reply:
+def describe_gap(corpus: Corpus, meeting: int, language: Language) -> Reply:
     """Abstains when Focus has nothing to compare. A meeting yet to come gets what Focus expects."""
     if absent := not_on_file(corpus, meeting, language):
         upcoming = meeting in corpus.calendar.days and meeting > corpus.latest
@@ -30,18 +22,12 @@ def describe_gap(
     compared = [gap for gap in inflation if gap.gap is not None]
     name = name_of(corpus, meeting, language)
     indicative = _indicative_line(corpus, selic, say)
-    prices = inflation_blocks(corpus, meeting, inflation, language)
-    blocks: list[Block | None]
-    if lead == "inflation" and compared:
-        headline = inflation_headline(name, meeting, compared, language)
-        blocks = [headline, *prices, _selic_line(facts, selic, say)]
-    else:
-        blocks = [
-            _selic_line(facts, selic, say, name),
-            _survey_line(selic, say),
-            indicative,
-            *prices,
-        ]
+    blocks = [
+        _selic_line(facts, selic, name, say),
+        _survey_line(selic, say),
+        indicative,
+        *inflation_blocks(corpus, meeting, inflation, language),
+    ]
     chart = inflation_chart(meeting, compared, language) or _selic_chart(facts, selic, say)
     return answered(language, *blocks, chart).changed(
         status="answered" if selic.survey or indicative or compared else "abstained",
@@ -76,7 +62,7 @@ def against_focus(gap: SelicGap, language: Language) -> str:
     return say(f"stale_{verdict}" if gap.stale else verdict, difference=difference, **expected)
 
 
-def _selic_line(facts: MeetingFacts, gap: SelicGap, say: Wording, name: str = "") -> Line:
+def _selic_line(facts: MeetingFacts, gap: SelicGap, name: str, say: Wording) -> Line:
     if facts.selic is None:
         decided = say("conflict" if facts.conflict else "no_rate")
     else:
@@ -85,8 +71,8 @@ def _selic_line(facts: MeetingFacts, gap: SelicGap, say: Wording, name: str = ""
         decided += f" ({move_in_words(facts.change_bp, say.language)})"
     survey = [cite_focus(gap.survey, facts.meeting, say.language)] if gap.survey else []
     verdict = against_focus(gap, say.language)
-    parts = [bold(f"{name}: {decided}. {verdict}")] if name else [f"{decided}. {verdict}"]
-    return line(*parts, citing=[*cite_rate(facts, say.language), *survey])
+    sources = [*cite_rate(facts, say.language), *survey]
+    return line(bold(f"{name}: {decided}. {verdict}"), citing=sources)
 
 
 def _survey_line(gap: SelicGap, say: Wording) -> Line | None:

@@ -11,25 +11,7 @@ from knowledge.replies.composing import MISSING, sources
 from knowledge.replies.projections import horizon_line, in_words, scenario_in_words, scenario_line
 from knowledge.replies.series_citations import cite_surveys
 from knowledge.replies.wording import Wording
-from knowledge.reply import Block, Chart, Citation, Language, Line, Series, Table, bold, line, note
-
-
-def inflation_headline(
-    name: str, meeting: int, compared: Sequence[InflationGap], language: Language
-) -> Line:
-    say = Wording("gap", language)
-    periods = (
-        say(
-            "period_gap",
-            period=say.period(gap.period),
-            copom=say.exact(gap.copom.value),
-            focus=_focus_cell(gap, say, "%"),
-            gap=_gap_cell(gap, say),
-        )
-        for gap in compared
-    )
-    words = f"{name}: IPCA {'; '.join(periods)}"
-    return line(bold(words), citing=_citations(compared, meeting, language))
+from knowledge.reply import Block, Chart, Citation, Language, Line, Series, Table, line, note
 
 
 def inflation_blocks(
@@ -172,10 +154,10 @@ def _years(gaps: Sequence[InflationGap]) -> list[str]:
     return list(dict.fromkeys(str(period_end(gap.period)[0]) for gap in gaps))
 
 
-def _focus_cell(gap: InflationGap, say: Wording, unit: str = "") -> str:
+def _focus_cell(gap: InflationGap, say: Wording) -> str:
     if gap.survey:
-        return _flagged(say.number(gap.survey.median) + unit, gap.stale, say)
-    return say("quoted_figure", value=say.exact(gap.quoted.value) + unit) if gap.quoted else MISSING
+        return _flagged(say.number(gap.survey.median), gap.stale, say)
+    return say("quoted_figure", value=say.exact(gap.quoted.value)) if gap.quoted else MISSING
 
 
 def _gap_cell(gap: InflationGap | None, say: Wording) -> str:

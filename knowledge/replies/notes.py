@@ -10,7 +10,7 @@ from knowledge.decimals import half_up
 from knowledge.facts.business_days import week_before
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.focus import is_stale
-from knowledge.facts.history import steps
+from knowledge.facts.history import decided, steps
 from knowledge.facts.model import basis_points
 from knowledge.replies.agenda import cite_calendar
 from knowledge.replies.citations import cite
@@ -55,8 +55,7 @@ def describe_preview(corpus: Corpus, meeting: int, language: Language) -> Reply:
     title = say("preview", meeting=meeting, day=say.date(calendar.days[meeting]))
     evening = say("evening", time=RELEASE_TIMES["comunicados"])
     title += evening if meeting > corpus.latest else say("as_on_eve")
-    held = {*corpus.meetings, *(move.meeting for move in corpus.selic)}
-    last = max((number for number in held if number < meeting), default=None)
+    last = max((number for number in decided(corpus) if number < meeting), default=None)
     dates = [say("ata", day=say.date(calendar.ata_day(meeting)))]
     if following := calendar.days.get(meeting + 1):
         dates.append(say("following", meeting=meeting + 1, day=say.date(following)))

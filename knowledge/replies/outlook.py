@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.expectations import SelicGap, gap_json
+from knowledge.facts.history import decided
 from knowledge.facts.model import basis_points
 from knowledge.replies.composing import MISSING, abstained, answered, move_in_words, name_of
 from knowledge.replies.series_citations import cite_rate, cite_surveys
@@ -26,7 +27,7 @@ class _Expectation(NamedTuple):
 def describe_next(corpus: Corpus, language: Language, *, meeting: int | None = None) -> Reply:
     """By default, the meeting after the last decision on file."""
     say, days = Wording("outlook", language), corpus.calendar.days
-    last = max(corpus.latest, corpus.selic[-1].meeting if corpus.selic else 0)
+    last = decided(corpus)[-1]
     meeting = meeting or last + 1
     if meeting not in days:
         return abstained(language, say("no_calendar", meeting=meeting))

@@ -3,9 +3,9 @@
 from knowledge.documents.model import Document
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.meeting import read_facts
-from knowledge.facts.model import Figures, MeetingFacts, Scenario, Sourced, figure_for
+from knowledge.facts.model import Figures, MeetingFacts, Scenario, figure_for
 from knowledge.periods import period_end, same_period
-from knowledge.replies.citations import cite
+from knowledge.replies.composing import sources
 from knowledge.replies.wording import Wording
 from knowledge.reply import Citation, Language, Line, bold, line, note
 
@@ -30,17 +30,17 @@ def revision_lines(old: MeetingFacts | None, new: MeetingFacts, language: Langua
     say = Wording("revisions", language)
     before = old.headline if old else None
     title = bold(say("title", scenario=say(headline.name)))
-    text, sources = _compared(before.ipca if before else {}, headline.ipca, say)
-    lines = [line(title, " ", text, citing=sources)]
+    text, cited = _compared(before.ipca if before else {}, headline.ipca, say)
+    lines = [line(title, " ", text, citing=cited)]
     if before and before.name != headline.name:
         changed = say("other_scenario", scenario=say(before.name))
-        lines.append(note(changed, citing=_sources(*before.ipca.values())))
+        lines.append(note(changed, citing=sources(before.ipca.values())))
     lines += _horizon(old, new, say)
     lines += (_aside(s, say) for s in new.scenarios if s.ipca and s is not headline)
     if new.fx:
         old_fx = old.fx if old else None
         moved = movement(old_fx.value if old_fx else None, new.fx.value, say, places=2)
-        lines.append(line(say("fx", moved=moved), citing=_sources(new.fx, old_fx)))
+        lines.append(line(say("fx", moved=moved), citing=sources([new.fx, old_fx])))
     return lines
 
 
@@ -57,16 +57,16 @@ def horizon_lines(old: MeetingFacts | None, new: MeetingFacts, language: Languag
         revised = [period for period in periods if figure_for(before, period)]
         periods = [horizon] if horizon in revised else [horizon, *revised[-1:]]
     rolled = horizon and old and old.horizon and not same_period(old.horizon.value, horizon)
-    parts, sources = [], []
+    parts, cited = [], list[Citation]()
     for period in periods:
         figure, earlier = headline.ipca[period], figure_for(before, period)
         name = say("new_horizon" if rolled else "the_horizon") if period == horizon else ""
         moved = movement(earlier.value if earlier else None, figure.value, say)
         parts.append(f"{say.period(period)}{name}: {moved}")
-        sources += _sources(figure, earlier)
+        cited += sources([figure, earlier])
     title = say("title", scenario=say(headline.name))
     likeliest = (_aside(scenario, say) for scenario in new.scenarios if scenario.likeliest)
-    return [line(f"{title} {' · '.join(parts)}", citing=sources), *likeliest]
+    return [line(f"{title} {' · '.join(parts)}", citing=cited), *likeliest]
 
 
 def movement(old: float | None, new: float, say: Wording, *, places: int = 1) -> str:
@@ -77,7 +77,7 @@ def movement(old: float | None, new: float, say: Wording, *, places: int = 1) ->
     return f"{shown} (=)" if old == new else f"{say.exact(old, places)} → {shown}"
 
 
-def _compared(old: Figures, new: Figures, say: Wording) -> tuple[str, list[Citation]]:
+def _compared(old: Figures, new: Figures, say: Wording) -> tuple[str, tuple[Citation, ...]]:
     parts, compared = [], []
     for period, figure in new.items():
         before = figure_for(old, period)
@@ -85,7 +85,7 @@ def _compared(old: Figures, new: Figures, say: Wording) -> tuple[str, list[Citat
         unmatched = say("unmatched") if old and not before else ""
         parts.append(f"{say.period(period)}: {moved}{unmatched}")
         compared.append(before)
-    return " · ".join(parts), _sources(*new.values(), *compared)
+    return " · ".join(parts), sources([*new.values(), *compared])
 
 
 def _horizon(old: MeetingFacts | None, new: MeetingFacts, say: Wording) -> list[Line]:
@@ -98,20 +98,16 @@ def _horizon(old: MeetingFacts | None, new: MeetingFacts, say: Wording) -> list[
         text += f", {say.exact(figure.value)}%"
     before = old.horizon if old else None
     if before is None or same_period(before.value, period):
-        return [line(text, citing=_sources(new.horizon))]
+        return [line(text, citing=sources([new.horizon]))]
     text += say("rolled", period=say.period(before.value))
-    return [line(text, citing=_sources(new.horizon, before))]
+    return [line(text, citing=sources([new.horizon, before]))]
 
 
 def _aside(scenario: Scenario, say: Wording) -> Line:
-    text, sources = _compared({}, scenario.ipca, say)
+    text, cited = _compared({}, scenario.ipca, say)
     name = say(scenario.name)
     if scenario.rate_path == "constant" and scenario.name != "constant":
         name += say("at_constant_rate")
     if scenario.likeliest:
         name += say("likeliest")
-    return line(say("aside", scenario=name, figures=text), citing=sources)
-
-
-def _sources(*facts: Sourced[float] | Sourced[str] | None) -> list[Citation]:
-    return [cite(fact.passage) for fact in facts if fact]
+    return line(say("aside", scenario=name, figures=text), citing=cited)

@@ -24,7 +24,11 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def read_text(path: Path) -> str:
-    if (text := decode(path.read_bytes())) is None:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise CopomError(f"{path}: {error.strerror}.") from None
+    if text is None:
         raise CopomError(f"{path}: not a text file; save it as UTF-8 text or CSV.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -42,3 +46,12 @@ def read_printed(path: Path) -> str:
     if not text.strip():
         raise CopomError(f"{path}: it holds no text that can be read.")
     return text.strip()
+
+
+def signature_of(path: Path) -> tuple[int, ...] | None:
+    """It changes when the file does. None if there is none to look at."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from knowledge.errors import CopomError
 from knowledge.progress import Progress, silent
 from knowledge.sources import tables
-from knowledge.sources.files import read_printed
+from knowledge.sources.files import read_printed, signature_of
 from knowledge.sources.items import read_document
 from knowledge.sources.meeting_days import reconcile
 from knowledge.sources.series import PRICES, SURVEYS, Survey
@@ -31,7 +31,6 @@ from knowledge.sources.snapshot import (
 )
 
 T = TypeVar("T")
-Signature = tuple[int, int, int]
 
 PAGES = "comunicados/pages.csv"
 PUBLIC_SITE = "https://www.bcb.gov.br"
@@ -58,7 +57,7 @@ class FolderSource:
         self.path = path
         self._invented = invented
         self._lock = threading.Lock()
-        self._cache: dict[Path, tuple[list[Signature | None], Any]] = {}
+        self._cache: dict[Path, tuple[object, Any]] = {}
 
     def refresh(
         self,
@@ -71,7 +70,7 @@ class FolderSource:
 
     def fingerprint(self) -> str:
         files = sorted(map(str, chain.from_iterable(map(self.path.glob, _PATTERNS))))
-        signatures = [(file, _signature(Path(file))) for file in files]
+        signatures = [(file, signature_of(Path(file))) for file in files]
         return hashlib.sha256(repr(signatures).encode()).hexdigest()[:16]
 
     def read(self) -> Reading:
@@ -91,7 +90,7 @@ class FolderSource:
     def _read(self) -> Reading:
         faults: dict[SourcePart, str] = {}
         documents = self._documents(faults)
-        pages = self._table(PAGES, tables.read_pages, "comunicados", faults) or {}
+        pages = self._table(PAGES, tables.read_page_ids, "comunicados", faults) or {}
         for meeting, page in pages.items():
             if found := documents.get(DocumentId("comunicado", meeting)):
                 documents[found.id] = replace(found, page_url=_PAGE_URL.format(page))
@@ -158,7 +157,7 @@ class FolderSource:
         return None
 
     def _cached(self, reader: Callable[[Path], T], file: Path, *beside: Path) -> T:
-        signatures = [_signature(path) for path in (file, *beside)]
+        signatures = [signature_of(path) for path in (file, *beside)]
         if file not in self._cache or self._cache[file][0] != signatures:
             self._cache[file] = signatures, reader(file)
         value: T = self._cache[file][1]
@@ -174,11 +173,3 @@ def _noting(faults: dict[SourcePart, str], part: SourcePart) -> Iterator[None]:
         faults.setdefault(part, str(error))
     except OSError as error:
         faults.setdefault(part, f"{error.filename}: {error.strerror}.")
-
-
-def _signature(file: Path) -> Signature | None:
-    try:
-        status = file.stat()
-    except FileNotFoundError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns

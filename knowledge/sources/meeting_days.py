@@ -4,13 +4,13 @@ import datetime as dt
 from collections.abc import Iterable, Mapping
 
 # A meeting that ends this close to a scheduled day is that meeting, and no extraordinary one.
-_SAME_MEETING = dt.timedelta(days=3)
+SAME_MEETING = dt.timedelta(days=3)
 
 
 def number_scheduled(held: Mapping[int, dt.date], days: Iterable[dt.date]) -> dict[int, dt.date]:
     """The meetings held, then the later of `days` with the numbers that follow."""
     last = max(held)
-    later = sorted({day for day in days if day > held[last] + _SAME_MEETING})
+    later = sorted({day for day in days if day > held[last] + SAME_MEETING})
     return dict(sorted(held.items())) | dict(enumerate(later, start=last + 1))
 
 
@@ -25,7 +25,7 @@ def reconcile(calendar: Mapping[int, dt.date], held: Mapping[int, dt.date]) -> d
     for meeting, day in sorted(held.items()):
         days.setdefault(meeting, day)
         previous = days.get(meeting - 1, dt.date.min)
-        if meeting > agreed and previous < day < days[meeting] - _SAME_MEETING:
+        if meeting > agreed and previous < day < days[meeting] - SAME_MEETING:
             earlier = {number: days[number] for number in days if number < meeting}
             days = number_scheduled(earlier | {meeting: day}, days.values())
     return dict(sorted(days.items()))

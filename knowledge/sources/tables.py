@@ -51,7 +51,7 @@ def read_calendar(path: Path) -> dict[int, dt.date]:
     return dict(sorted(read_rows(path, entry, CALENDAR_COLUMNS)))
 
 
-def read_pages(path: Path) -> dict[int, int]:
+def read_page_ids(path: Path) -> dict[int, int]:
     """The id of each comunicado's page on the Banco Central's site."""
 
     def entry(meeting: str, page: str) -> tuple[int, int]:

@@ -69,17 +69,16 @@ def test_the_stand_in_checker_keeps_true_readings_and_drops_false_ones(api, writ
 
 
 @pytest.mark.parametrize(
-    ("value", "meetings", "result", "grade"),
+    ("results", "result", "grade"),
     [
-        ("50", "229", Result(value=-50, meetings=(229,)), "right"),
-        ("50", "229", Result(value=50, meetings=(229, 230)), "wrong"),
-        ("50", "", Result(value=25), "wrong"),
-        ("true", "", Result(value=1), "wrong"),
-        ("", "", Result(value=1), "wrong"),
-        ("", "", None, "right"),
-        ("", "229", None, "declined"),
+        ("50 at 229", Result(value=-50, meetings=(229,)), "right"),
+        ("50 at 229", Result(value=50, meetings=(229, 281)), "right"),
+        ("50 at 229", Result(value=50, meetings=(229, 230)), "wrong"),
+        ("", Result(value=1), "wrong"),
+        ("", None, "right"),
+        ("at 229", None, "declined"),
     ],
 )
-def test_a_hard_question_is_graded_by_its_result(value, meetings, result, grade):
+def test_a_hard_question_is_graded_by_its_result(results, result, grade):
     reply = Reply(blocks=(), results=(result,)) if result else Reply(blocks=(), status="abstained")
-    assert Hard("?", value, meetings).grade(reply) == grade
+    assert Hard("?", results).grade(reply) == grade

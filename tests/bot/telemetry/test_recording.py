@@ -18,7 +18,7 @@ def stored(settings):
 
 
 def samples(telemetry):
-    families = text_string_to_metric_families(telemetry.metrics_page().decode())
+    families = text_string_to_metric_families(telemetry.metrics.page().decode())
     return {(s.name, *sorted(s.labels.values())): s.value for f in families for s in f.samples}
 
 
@@ -79,8 +79,8 @@ def test_traces_expire_after_the_retention_period(telemetry, ask, settings):
 
 
 def test_the_metrics_page_follows_the_spans_and_the_gauges(telemetry, ask):
-    telemetry.watch_source_ages(lambda: {"focus": 120.0})
-    telemetry.watch_gate_score(lambda: 0.9)
+    telemetry.metrics.watch_source_ages(lambda: {"focus": 120.0})
+    telemetry.metrics.watch_gate_score(lambda: 0.9)
     ask(telemetry, status="abstained")
     usage = {"gen_ai.usage.input_tokens": 900, "gen_ai.request.model": "m"}
     with get_tracer("sdk").start_as_current_span("create", attributes=usage):

@@ -149,8 +149,10 @@ class _Account:
     def _backs(self, roll: Roll) -> bool | None:
         """None where it can't be told which side a list is on."""
         rate, previous = self._decision.rate, self._decision.previous
-        if roll.backs is not None or rate is None:
+        if roll.backs is not None:
             return roll.backs
+        if rate is None:  # whatever was decided, those who voted for it have their own list
+            return False if any(other.backs for other in self._rolls) else None
         if roll.wish.rate is not None:
             return roll.wish.rate == rate
         if previous is None or roll.direction is None:

@@ -102,7 +102,7 @@ def misdecoded(encoding):
 
 DAMAGED = {
     "one garbled word": (lambda html: html.replace("básica", "bÃ¡sica"), "garbled"),
-    "an invisible half": (lambda html: html.replace("política", "polÃ\xadtica"), "garbled"),
+    "an invisible half": (lambda html: html.replace("nível", "nÃ\xadvel"), "garbled"),
     "read as Windows-1252": (misdecoded("cp1252"), "garbled"),
     "read as Mac Roman": (misdecoded("mac_roman"), "accents"),
     "read as UTF-8": (lambda h: h.encode("cp1252", "ignore").decode(errors="replace"), "garbled"),

@@ -203,3 +203,10 @@ def test_other_words_for_voting_count_only_beside_a_list_of_voters(camp):
 
 def test_the_committee_is_no_voter():
     assert facts_of(f"{CUT}.", f"{BACKED} O Comitê optou pela manutenção.").vote is None
+
+
+def test_the_sides_are_known_without_the_rate_if_one_list_backs_the_decision():
+    vague, losers = "O Copom decidiu ajustar os juros.", "Votou pela manutenção: Delta Um."
+    facts = facts_of(vague, f"{BACKED} {losers}")
+    assert (facts.selic, facts.vote.votes_for, facts.vote.votes_against) == (None, 3, 1)
+    assert facts_of(vague, f"Votaram por reduzir a taxa: {THREE}. {losers}").vote is None

@@ -63,12 +63,12 @@ def test_a_meeting_that_is_not_on_file_is_abstained(meeting):
 
 
 def test_the_headline_comes_with_the_sentences_of_a_vote_in_doubt():
-    lists = "Votaram por essa decisão: Diretora Alfa e Diretor Beta. Ficou vencida Diretora Gama."
+    lists = "Votaram por essa decisão: Diretora Alfa e Diretor Beta. Diretora Gama quis outra."
     corpus = corpus_of({("comunicado", 2): [CUT, lists]}, [(1, 10.0)])
     text = Reply(blocks=tuple(decision_lines(corpus, 2, "pt")), language="pt").text
     assert "Selic 9,50%" in text
     assert "não consegui ler o placar" in text
-    assert "Ficou vencida Diretora Gama." in text
+    assert "Diretora Gama quis outra." in text
     assert "unânime" not in text
 
 

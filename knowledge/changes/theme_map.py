@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,8 +15,9 @@ from knowledge.changes.mentions import stemmed
 from knowledge.changes.stances import recent_meetings
 from knowledge.changes.themes import Theme, tagged, themes, themes_of, uninflected
 from knowledge.data import load
-from knowledge.documents.model import Passage
+from knowledge.documents.model import Document, Passage
 from knowledge.index.generation import Generation
+from knowledge.index.index import Index
 from knowledge.index.terms import terms
 from knowledge.text import fold
 
@@ -27,6 +29,7 @@ _WARM_UP = 8  # meetings, before which every word is new
 _ARRIVAL = 3  # meetings, within which a subject must be spoken of in several ways
 _FEWEST_WAYS = 3
 _UNHEARD = 0.4  # the least share of a word's uses that come after it arrives
+_CHUNK = 2_000  # vectors
 _COMPLEMENT = r" (?:[dn][aeo]s? \w+|\w+(?:al|ic[ao]|iv[ao])\b|[A-Z]\w+)"
 _USE = re.compile(rf"\b(?P<before>\w+) (?=(?P<word>\w[\w-]*)(?P<after>{_COMPLEMENT})?)")
 
@@ -46,8 +49,12 @@ class ThemeMap:
 
 class _Embedded(NamedTuple):
     sentences: list[Passage]
-    vectors: NDArray[np.float32]
-    fits: NDArray[np.float32]  # of each sentence to each theme
+    vectors: NDArray[np.float16]  # as they are stored, and widened only a few at a time
+    mean: NDArray[np.float32]
+
+    def centred(self, rows: list[int] | slice) -> NDArray[np.float32]:
+        """All of the Copom's sentences are alike, so their mean is taken out."""
+        return _unit(self.vectors[rows] - self.mean)
 
 
 _maps: WeakKeyDictionary[Generation, ThemeMap] = WeakKeyDictionary()
@@ -64,27 +71,35 @@ def _mapped(generation: Generation) -> ThemeMap:
     corpus = generation.corpus
     meetings = recent_meetings(corpus)
     documents = [document for meeting in meetings for document in corpus.documents_of(meeting)]
-    by_words = {
+    shares = {
         passage: tagged(passage.paragraph)[passage.start].shares
         for document in documents
         for passage in document.sentences()
         if passage.paragraph.role == "body"
     }
-    vectors = {
-        passage: vector
-        for document in documents
-        if (rows := generation.index.sentence_vectors(document)) is not None
-        for passage, vector in zip(document.sentences(), rows, strict=True)
-        if passage in by_words
-    }
-    fits: dict[Passage, NDArray[np.float32]] = {}
+    fitting: dict[Passage, NDArray[np.float32]] = {}
     subjects: list[NewSubject] = []
-    if vectors:
-        embedded = _fitted(vectors, by_words)
-        fits = dict(zip(embedded.sentences, embedded.fits, strict=True))
-        subjects = _new_subjects(embedded, generation.index.frequencies)
-    shares = {p: found or _by_meaning(p, fits.get(p)) for p, found in by_words.items()}
+    if embedded := _embedded(generation.index, documents):
+        fits = _fits(embedded, shares)
+        fitting = {p: fits[row] for row, p in enumerate(embedded.sentences) if not shares[p]}
+        subjects = _new_subjects(embedded, fits, generation.index.frequencies)
+    shares |= {p: _by_meaning(p, fitting.get(p)) for p, found in shares.items() if not found}
     return ThemeMap(tuple(meetings), shares, tuple(subjects))
+
+
+def _embedded(index: Index, documents: Sequence[Document]) -> _Embedded | None:
+    """The body's sentences that have vectors."""
+    sentences: list[Passage] = []
+    blocks = []
+    for document in documents:
+        if (rows := index.sentence_vectors(document)) is not None:
+            in_body = [passage.paragraph.role == "body" for passage in document.sentences()]
+            sentences += compress(document.sentences(), in_body)
+            blocks.append(rows[in_body].astype(np.float16))
+    if not sentences:
+        return None
+    vectors = np.concatenate(blocks)
+    return _Embedded(sentences, vectors, vectors.mean(axis=0, dtype=np.float32))
 
 
 def _by_meaning(passage: Passage, fit: NDArray[np.float32] | None) -> dict[Theme, float]:
@@ -95,14 +110,15 @@ def _by_meaning(passage: Passage, fit: NDArray[np.float32] | None) -> dict[Theme
     return dict.fromkeys(around, 1.0)
 
 
-def _fitted(
-    vectors: Mapping[Passage, NDArray[np.float32]], shares: Mapping[Passage, Mapping[Theme, float]]
-) -> _Embedded:
-    """All of the Copom's sentences are alike, so their mean is taken out first."""
-    matrix = np.stack(list(vectors.values()))
-    matrix = _unit(matrix - matrix.mean(axis=0))
-    weights = np.array([[shares[p].get(t, 0) ** 2 for p in vectors] for t in themes().values()])
-    return _Embedded(list(vectors), matrix, matrix @ _unit(weights @ matrix).T)
+def _fits(
+    embedded: _Embedded, shares: Mapping[Passage, Mapping[Theme, float]]
+) -> NDArray[np.float32]:
+    """Of each sentence to each theme."""
+    tags = [shares[passage] for passage in embedded.sentences]
+    weights = np.array([[each.get(t, 0) for each in tags] for t in themes().values()]) ** 2
+    chunks = [slice(start, start + _CHUNK) for start in range(0, len(tags), _CHUNK)]
+    centres = _unit(np.sum([weights[:, rows] @ embedded.centred(rows) for rows in chunks], axis=0))
+    return np.concatenate([embedded.centred(rows) @ centres.T for rows in chunks])
 
 
 def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -110,10 +126,12 @@ def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(rows / np.where(lengths, lengths, 1), np.float32)
 
 
-def _new_subjects(embedded: _Embedded, frequencies: Mapping[str, int]) -> list[NewSubject]:
+def _new_subjects(
+    embedded: _Embedded, fits: NDArray[np.float32], frequencies: Mapping[str, int]
+) -> list[NewSubject]:
     """Clusters grow from new nouns, since unseeded ones only find the boilerplate again."""
     clusters: list[tuple[list[str], set[int], set[int]]] = []
-    for name, first, every in _arrivals(embedded, frequencies):
+    for name, first, every in _arrivals(embedded, fits, frequencies):
         shared = (c for c in clusters if 2 * len(c[1] & first) >= min(len(c[1]), len(first)))
         if not (cluster := next(shared, None)):
             clusters.append(cluster := ([], first, set()))
@@ -127,7 +145,7 @@ def _new_subjects(embedded: _Embedded, frequencies: Mapping[str, int]) -> list[N
 
 
 def _arrivals(
-    embedded: _Embedded, frequencies: Mapping[str, int]
+    embedded: _Embedded, fits: NDArray[np.float32], frequencies: Mapping[str, int]
 ) -> Iterator[tuple[str, set[int], list[int]]]:
     """Each new noun, the most used first, with the rows of its first uses and of all."""
     sentences, uses = embedded.sentences, defaultdict(list)
@@ -137,24 +155,26 @@ def _arrivals(
     start = sentences[0].document.meeting + _WARM_UP
     for term, rows in sorted(uses.items(), key=lambda item: -len(item[1])):
         arrived = sentences[rows[0]].document.meeting
+        if arrived < start:
+            continue
         paragraphs = {(sentences[row].document, sentences[row].paragraph.position) for row in rows}
-        if arrived < start or len(paragraphs) < _UNHEARD * frequencies.get(term, 0):
+        if len(paragraphs) < _UNHEARD * frequencies.get(term, 0):
             continue
         first = [row for row in rows if sentences[row].document.meeting < arrived + _ARRIVAL]
         texts = [sentences[row].text for row in first]
-        if _stands_apart(embedded, first) and (name := _name(term, texts)):
+        if _stands_apart(embedded.centred(first), fits[first]) and (name := _name(term, texts)):
             named = [row for row in rows if uninflected(name) in uninflected(sentences[row].text)]
             yield name, set(first), named
 
 
-def _stands_apart(embedded: _Embedded, rows: Sequence[int]) -> bool:
+def _stands_apart(vectors: NDArray[np.float32], fits: NDArray[np.float32]) -> bool:
     """Whether these sentences say several things of one matter, which fits no theme."""
-    alike = embedded.vectors[rows] @ embedded.vectors[rows].T
+    alike = vectors @ vectors.T
     ways = np.flatnonzero(~np.triu(alike >= _REPEATS, 1).any(axis=0))
     if len(ways) < _FEWEST_WAYS:
         return False
     akin = alike[np.ix_(ways, ways)][np.triu_indices(len(ways), 1)].mean()
-    return bool(akin >= _AKIN and embedded.fits[rows][ways].mean(axis=0).max() < _FITS)
+    return bool(akin >= _AKIN and fits[ways].mean(axis=0).max() < _FITS)
 
 
 def _name(term: str, texts: Sequence[str]) -> str | None:

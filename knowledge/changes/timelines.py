@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby, pairwise
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
@@ -204,7 +205,7 @@ class _Record:
         words, document = stemmed(passage.text), passage.document
         earlier = [mention.passage for mention in self.at(document.meeting - 1)]
         earlier.sort(key=lambda other: other.document.kind != document.kind)
-        place = _nearest(words, [stemmed(other.text) for other in earlier])
+        (place,) = _nearest([words], [stemmed(other.text) for other in earlier])
         if place is None:
             return Change("added", passage)
         is_kept = words == stemmed(earlier[place].text)
@@ -255,11 +256,11 @@ class _Record:
         left = self._used([meeting - 1], kind)[0].difference(*later)
         gone = left.difference(left.difference(*before))
         now = sorted(self.at(meeting), key=lambda other: _kind(other) != kind)
-        for mention in mentions:
-            if not (words := [word for word in _words_of(mention.terms) if word in gone]):
-                continue
-            size = _scaled(sum(_worth(word) * _share(word, before) for word in words), mention)
-            place = _nearest(mention.terms, [other.terms for other in now])
+        losing = [mention for mention in mentions if not gone.isdisjoint(_words_of(mention.terms))]
+        places = _nearest([m.terms for m in losing], [other.terms for other in now])
+        for mention, place in zip(losing, places, strict=True):
+            lost = filter(gone.__contains__, _words_of(mention.terms))
+            size = _scaled(sum(_worth(word) * _share(word, before) for word in lost), mention)
             if place is None:
                 yield mention, size * _DROPPED
             elif now[place].terms != mention.terms:
@@ -287,12 +288,20 @@ def _kind(mention: Mention) -> DocumentKind:
     return mention.passage.document.kind
 
 
-def _nearest(words: tuple[str, ...], others: Sequence[tuple[str, ...]]) -> int | None:
-    """The place of the first that is most like them, if it is the same sentence reworded."""
-    found = process.extractOne(
-        words, others, scorer=Indel.normalized_similarity, score_cutoff=_REWORDED
+def _nearest(
+    sentences: Sequence[tuple[str, ...]], others: Sequence[tuple[str, ...]]
+) -> list[int | None]:
+    """For each, the place of the first that is most like it, if it is that sentence reworded."""
+    if not (sentences and others):
+        return [None] * len(sentences)
+    alike = process.cdist(
+        sentences,
+        others,
+        scorer=Indel.normalized_similarity,
+        score_cutoff=_REWORDED,
+        dtype=np.float64,
     )
-    return found[2] if found else None
+    return [int(row.argmax()) if row.any() else None for row in alike]
 
 
 def _share(word: _Word, documents: Sequence[set[_Word]]) -> float:

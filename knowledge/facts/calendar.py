@@ -74,11 +74,16 @@ class Calendar:
 
     def _oddness(self, meeting: int, scheduled: list[int]) -> tuple[float, ...]:
         """The odd one says so, or is not on a Wednesday, or leaves the evenest schedule behind."""
-        rest = [self.days[other] for other in scheduled if other != meeting]
-        uneven = sum(((b - a).days - _USUAL_GAP) ** 2 for a, b in pairwise(rest))
+        place = scheduled.index(meeting)
+        around = scheduled[max(place - 1, 0) : place + 2]
+        evened = self._uneven(around) - self._uneven([m for m in around if m != meeting])
         off_day = self.days[meeting].weekday() != WEDNESDAY
         held = DocumentId("comunicado", meeting) in self._documents
-        return self._says_extraordinary(meeting), off_day, -uneven, held, meeting
+        return self._says_extraordinary(meeting), off_day, evened, held, meeting
+
+    def _uneven(self, meetings: list[int]) -> float:
+        gaps = (self.days[second] - self.days[first] for first, second in pairwise(meetings))
+        return sum((gap.days - _USUAL_GAP) ** 2 for gap in gaps)
 
     def _says_extraordinary(self, meeting: int) -> bool:
         comunicado = self._documents.get(DocumentId("comunicado", meeting))

@@ -12,7 +12,7 @@ import shutil
 from itertools import cycle
 
 LAST_MEETING = 999
-BETWEEN_MEETINGS, UNTIL_THE_ATA = dt.timedelta(weeks=4), dt.timedelta(days=6)
+BETWEEN_MEETINGS, UNTIL_THE_ATA = dt.timedelta(weeks=5), dt.timedelta(days=6)
 _ON_THE_RATE = re.compile("decid|selic|taxa básica", re.IGNORECASE)  # would contradict the hold
 
 

@@ -7,7 +7,7 @@ from knowledge.reply import Reply, Suggestion, Thread, line, quote
 from tests.fakes.block_kit import shown_text
 from tests.fakes.desk import cited
 from tests.fakes.slack import CHANNEL, PRIVATE, SHARED, UNJOINED, Fault, rate_limit
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, wait_until
 
 
 def private(slack, count=1):
@@ -30,7 +30,7 @@ def test_the_gap_is_private_and_has_a_chart(slack, bot):
 
 def test_a_command_is_acknowledged_while_its_reply_is_still_being_made(slack, bot, desk):
     made = threading.Event()
-    desk.gap = lambda _: made.wait() and Reply(blocks=(line("Pronto."),))
+    desk.gap = lambda _: made.wait(2 * PATIENCE) and Reply(blocks=(line("Pronto."),))
     command = slack.command("280")
     wait_until(lambda: command.acknowledged)
     made.set()

@@ -30,7 +30,8 @@ def describe_search(
         if found.confident:
             return answered(language, *(quote(cite(hit.passage)) for hit in found.hits))
         missing = say.listed(f"“{words}”" for words in found.missing[:_MOST_MISSING])
-        return abstained(language, say("no_mention" if missing else "not_found", missing=missing))
+        absence = "untranslated" if found.untranslated else "no_mention"
+        return abstained(language, say(absence if missing else "not_found", missing=missing))
 
     if not 1 < len(meetings) <= _MOST_QUOTES:
         return search(meetings)

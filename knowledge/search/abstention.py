@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from knowledge.search.query import SearchQuery, Standing
+from knowledge.search.query import Concept, SearchQuery, Standing
 from knowledge.search.ranking import Candidate
 from knowledge.search.roles import roles_of
 
@@ -26,16 +26,18 @@ _AGAINST: dict[Standing, float] = {
     "wording": 0,
 }
 _CLOSE, _FAR = 0.47, 0.25  # cosines, as the default embedding model gives them
+_UNRELATED = -4.5  # a logit of the default cross-encoder
+_FEW_CONCEPTS = 4
 _JUDGED = 3
 _SHORTEST_QUOTE = 30
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _FIGURE = re.compile(r"\d ?(?:%|p\.?[pb]\b|pontos?\b|[mb]ilh|mil\b)|\d,\d|(?:\$|USD) ?\d")
 
 
-def missing_subjects(query: SearchQuery, candidates: Sequence[Candidate]) -> tuple[str, ...]:
-    """The things asked about, as typed, that no paragraph mentions."""
+def missing_subjects(query: SearchQuery, candidates: Sequence[Candidate]) -> tuple[Concept, ...]:
+    """The things asked about that no paragraph mentions."""
     return tuple(
-        concept.typed
+        concept
         for place, concept in enumerate(query.concepts)
         if concept.required and not any(candidate.context[place] for candidate in candidates)
     )
@@ -56,6 +58,20 @@ def may_answer(query: SearchQuery, candidate: Candidate) -> bool:
         and all(candidate.context[place] for place in required + years)
         and any(candidate.mentions[place] for place in named)
     )
+
+
+def is_the_place(query: SearchQuery, ranked: Sequence[Candidate]) -> bool:
+    """Among many meetings every word is somewhere, so finding each one proves little.
+
+    The few words of "seca na Amazônia" must meet in a paragraph, and a longer description must
+    not be plainly of something else.
+    """
+    best = ranked[:_JUDGED]
+    required = [place for place, concept in enumerate(query.concepts) if concept.required]
+    together = any(all(candidate.context[place] for place in required) for candidate in best)
+    if required and (together or len(query.concepts) <= _FEW_CONCEPTS):
+        return together
+    return any(candidate.evidence.get("rerank", 0) > _UNRELATED for candidate in best)
 
 
 def answers(query: SearchQuery, ranked: Sequence[Candidate]) -> bool:

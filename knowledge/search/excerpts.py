@@ -64,11 +64,15 @@ def excerpts(ranked: Sequence[Candidate], limit: int, *, lead_in: bool = True) -
 
 
 def _with_sequels(hits: list[Hit], room: int) -> list[Hit]:
-    """Spend what room is left on the sentences that carry a hit on: "Entretanto, …"."""
+    """Spend what room is left on the sentences that carry a hit on: "Entretanto, …".
+
+    A paragraph's opening often only names its subject, so the best hit doesn't stop at one.
+    """
     for place, hit in enumerate(hits):
         sequel = replace(hit.passage, start=hit.passage.stop, stop=hit.passage.stop + 1)
         quoted = any(sequel.text in other.passage.text for other in hits)
-        if not quoted and len(sequel.text) <= room and _LEANS_BACK.match(fold(sequel.text)):
+        carries_on = (place, sequel.start) == (0, 1) or _LEANS_BACK.match(fold(sequel.text))
+        if carries_on and not quoted and len(sequel.text) <= room:
             hits[place] = replace(hit, passage=_joined(hit.passage, sequel))
             room -= len(sequel.text)
     return hits

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from knowledge.documents.model import Passage
 from knowledge.index.generation import Generation
 from knowledge.reply import DocumentKind, Language
-from knowledge.search.abstention import answers, may_answer, missing_subjects
+from knowledge.search.abstention import answers, is_the_place, may_answer, missing_subjects
 from knowledge.search.excerpts import Hit, distinct, excerpts
 from knowledge.search.query import SearchQuery, plain_query, read_query
 from knowledge.search.ranking import Candidate, candidates_for, ranked
 from knowledge.search.recipe import FULL, Recipe
-from knowledge.search.retrieval import retrieve
+from knowledge.search.retrieval import MOST_READ_WHOLE, retrieve
 from knowledge.search.roles import roles_of
+from knowledge.search.translation import Translator
 from knowledge.tracing import record, stage
 
 _KINDS: tuple[DocumentKind, ...] = ("ata", "comunicado")
-_SHORTLIST = 8
-_WITHIN_REACH = 5.0  # the cross-encoder rarely makes up a larger lead
+_SHORTLIST = 12
+_WITHIN_REACH = 4.0  # the cross-encoder rarely makes up a larger lead
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Found:
     hits: list[Hit]  # best first
     confident: bool  # when False, the documents don't say, and any hits are merely the nearest
     missing: tuple[str, ...] = ()  # what was asked about, as typed, that they never mention
+    untranslated: bool = False  # `missing` is English that we may just lack the Portuguese for
 
 
 def find_passages(
@@ -46,13 +48,17 @@ def find_passages(
     with stage("search", query_text=query.explained):
         candidates = retrieve(generation, query, vector, meetings, kinds or _KINDS, recipe)
         missing = missing_subjects(query, candidates)
+        names = tuple((concept.kind_of or concept).typed for concept in missing)
         eligible = [candidate for candidate in candidates if may_answer(query, candidate)]
         shortlist = distinct(ranked(eligible), max(_SHORTLIST, 2 * limit))
-        record(sentences=len(candidates), missing_text=missing)
+        record(sentences=len(candidates), missing_text=names)
     if recipe.rerank and not missing:
         shortlist = _reranked(generation, query, shortlist)
     hits = excerpts(shortlist, limit, lead_in=not query.wants_figure)
-    return Found(hits, not missing and answers(query, shortlist), missing)
+    placed = len(meetings) <= MOST_READ_WHOLE or is_the_place(query, shortlist)
+    untranslated = language == "en" and any(c.standing != "subjects" for c in missing)
+    confident = not missing and placed and answers(query, shortlist)
+    return Found(hits, confident, names, untranslated)
 
 
 def subject_relevance(
@@ -80,7 +86,8 @@ def subject_relevance(
 
 def _query(generation: Generation, subject: str, language: Language, recipe: Recipe) -> SearchQuery:
     if recipe.glossary:
-        query = read_query(subject, language, generation.index.frequencies)
+        translator = generation.corpus.derived(Translator) if language == "en" else None
+        query = read_query(subject, language, generation.index.frequencies, translator)
     else:
         query = plain_query(subject)
     if recipe.expand is None:

@@ -1,30 +1,31 @@
 """The evidence that a sentence answers a query, and the score that it adds up to."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from knowledge.documents.model import Passage
 from knowledge.facts.meeting import PROJECTIONS_SINCE
 from knowledge.index.terms import spaced_terms
+from knowledge.search.glossary import Phrase
 from knowledge.search.query import Concept, SearchQuery, Standing
 from knowledge.search.roles import roles_of
 
 # docs/search.md tells how these were set.
 _WEIGHTS = {
     "words": 4.5,  # the share of the query's concepts that it mentions
-    "paragraph_words": 3.5,
-    "meaning": 2.5,
-    "paragraph_meaning": 3.0,
-    "rerank": 0.65,
-    "role": 1.0,
-    "modern": 1.0,  # six sevenths of the text are old atas' data, which a desk rarely means
+    "paragraph_words": 5.0,
+    "meaning": 3.0,
+    "paragraph_meaning": 6.0,
+    "rerank": 0.6,
+    "modern": 2.0,  # six sevenths of the text are old atas' data, which a desk rarely means
     "beside_policy": -1.5,  # an ata's sections on the data, when asked about the decision
     "formula": -3.0,
     "agenda": -2.5,
-    "fragment": -1.0,
-    "abroad": -1.3,
+    "fragment": -2.0,
+    "abroad": -1.0,
     "aside": -2.0,  # risk lists and decisions mention many subjects, and say little of any
 }
 _IMPORTANCE: dict[Standing, float] = {
@@ -104,7 +105,6 @@ def weigh_roles(candidates: Sequence[Candidate], query: SearchQuery) -> None:
     for candidate in candidates:
         passage, roles = candidate.passage, roles_of(candidate.passage)
         candidate.evidence |= {
-            "role": len(asked & roles) / len(asked) if asked else 0.0,
             "beside_policy": only_policy
             and "policy" not in roles
             and passage.document.kind == "ata",
@@ -130,6 +130,9 @@ class Finder:
     def in_text(self, text: str) -> float:
         spaced = spaced_terms(text)
         found = next((weight for phrase, weight in self._phrases if phrase in spaced), 0.0)
+        whole = self._concept.kind_of
+        if found and whole and not self._follows(whole.phrases, spaced):
+            return 0.0
         return found if found and self._concept.is_spelt_in(text) else 0.0
 
     def in_sentence(self, sentence: Passage) -> float:
@@ -139,6 +142,12 @@ class Finder:
         return (
             max(in_words, _HALF_SURE) if self._role in roles_of(sentence) else in_words * _HALF_SURE
         )
+
+    def _follows(self, heads: Iterable[Phrase], spaced: str) -> bool:
+        """Whether, somewhere among these terms, the concept comes soon after one of `heads`."""
+        ours = "|".join(re.escape(phrase) for phrase, _ in self._phrases)
+        theirs = "|".join(re.escape(" ".join(head)) for head in heads)
+        return bool(re.search(rf" (?:{theirs})(?: \S+)?(?:{ours})", spaced))
 
 
 def _by_paragraph(candidates: Sequence[Candidate]) -> list[list[Candidate]]:

@@ -14,7 +14,7 @@ from knowledge.search.query import Concept, SearchQuery
 from knowledge.search.ranking import Candidate, rarity
 from knowledge.search.recipe import Recipe
 
-_MOST_READ_WHOLE = 8  # meetings: a year's worth
+MOST_READ_WHOLE = 8  # meetings: a year's worth
 _PARAGRAPHS = 80
 _PARAGRAPHS_FOR_A_PHRASE = 600
 _MOST_TERMS = 12
@@ -30,7 +30,7 @@ def retrieve(
 ) -> list[Candidate]:
     """Every sentence of a few meetings; of many, those of the paragraphs that the index picks."""
     index = generation.index
-    if len(meetings) <= _MOST_READ_WHOLE:
+    if len(meetings) <= MOST_READ_WHOLE:
         documents = (generation.corpus.document(k, m) for m in reversed(meetings) for k in kinds)
         sentences = [s for document in documents if document for s in document.sentences()]
         candidates = ranking.candidates_for(query, sentences)
@@ -69,7 +69,7 @@ def _overlooked(
 
     if not concept.required or any(map(names_it, found)):
         return []
-    terms = _sparse(index, [concept])
+    terms = _sparse(index, [concept, *filter(None, [concept.kind_of])])
     deeper = index.search(terms, None, meetings, kinds, _PARAGRAPHS_FOR_A_PHRASE, "sparse")
     return list(filter(names_it, deeper))[:_PARAGRAPHS]
 

@@ -1,5 +1,6 @@
 """From a word as typed to the terms that the documents would have for it."""
 
+import re
 from collections.abc import Collection
 
 from rapidfuzz import process
@@ -15,6 +16,8 @@ _SHORTEST_WRONG_LETTER = 8  # in a shorter word, another letter usually makes an
 _SHORTEST_ROOT = 5
 _TELLING_PREFIX = 9
 _FAMILY = 0.7
+_NAMES = "dois tres quatro cinco seis sete oito nove dez onze doze"
+_SMALL_NUMBERS = {str(number): name for number, name in enumerate(_NAMES.split(), 2)}
 
 
 def corrected(word: str, known: Collection[str]) -> str:
@@ -45,15 +48,22 @@ def _translations(english: str) -> list[str]:
     if translation := known.get(english) or known.get(singular):
         return terms(translation)
     return [
-        stem(singular.removesuffix(ending) + portuguese)
+        stem(_respelt(singular.removesuffix(ending) + portuguese))
         for ending, portuguese in load("search/english")["endings"].items()
         if singular.endswith(ending)
     ]
 
 
+def _respelt(cognate: str) -> str:
+    """As Portuguese spells it: "Libya" is "Líbia", and "commission" is "comissão"."""
+    plain = cognate.replace("y", "i").replace("ph", "f").replace("th", "t").replace("ct", "t")
+    return re.sub(r"([^rsaeiou])\1", r"\1", plain)
+
+
 def _printed(number: str) -> set[str]:
-    """5 may be printed as 5,0 or 5,00; and 50, if they are basis points, as 0,5 or 0,50."""
+    """5 may be printed as cinco, 5,0 or 5,00; and 50, if basis points, as 0,5 or 0,50."""
     value = to_number(number)
     values = [value, value / 100] if value <= 300 and value % 25 == 0 else [value]
     forms = {f"{v:.{places}f}" for v in values for places in (1, 2) if round(v, places) == v}
-    return {number, *(form.replace(".", ",") for form in forms)}
+    spelt = terms(_SMALL_NUMBERS.get(number, ""))
+    return {number, *spelt, *(form.replace(".", ",") for form in forms)}

@@ -6,6 +6,7 @@ import pytest
 from knowledge.documents.model import Document, Paragraph
 from knowledge.index.generations import Generations
 from knowledge.index.terms import terms
+from knowledge.replies.passages import describe_search
 from knowledge.search.excerpts import distinct, excerpts
 from knowledge.search.passages import find_passages, subject_relevance
 from knowledge.search.query import read_query
@@ -72,6 +73,7 @@ def test_what_both_documents_say_is_quoted_once(find):
         ("o que disse da Argentina?", ("Argentina",)),
         ("qual o efeito da mandioca no consumo?", ("mandioca",)),
         ("falou de precatórios?", ("precatórios",)),
+        ("falou de consumo industrial?", ("consumo industrial",)),
         ("quanto subiram os salários?", ()),
         ("qual a projeção de inflação para 2040?", ()),
         ("onde fica o refeitório?", ()),
@@ -82,6 +84,27 @@ def test_what_the_documents_do_not_say_is_declined(find, subject, missing):
     found = find(subject)
 
     assert (found.confident, found.missing) == (False, missing)
+
+
+@pytest.mark.parametrize(
+    ("subject", "words"),
+    [("anything on walnuts?", "try the Portuguese"), ("anything on bitcoin?", "no mention of")],
+)
+def test_absence_is_claimed_only_of_english_that_the_glossary_translates(
+    sample_generation, subject, words
+):
+    reply = describe_search(sample_generation, subject, [6], (), "en")
+
+    assert reply.status == "abstained"
+    assert words in reply.text
+
+
+def test_among_many_meetings_a_few_subjects_must_meet_in_one_paragraph(find):
+    def found(subject):
+        return find(subject, meetings=range(1, 20)).confident
+
+    assert found("onde fala de minério na China?")
+    assert not found("onde fala de precatórios na China?")
 
 
 def test_a_question_for_a_figure_gets_the_sentence_with_it(find):
@@ -199,6 +222,16 @@ def test_a_reservation_in_the_next_sentence_is_quoted_too():
     assert hit.passage.text == "Cabe outro corte. Entretanto, o frete preocupa."
 
 
+def test_the_best_hit_goes_on_past_a_paragraphs_opening():
+    opening, _, other, _ = document(
+        ["O Comitê tratou da safra.", "Ela caiu."], ["Tratou do frete.", "Ele subiu."]
+    ).sentences()
+
+    hits = excerpts(in_order(opening, other), limit=3)
+
+    assert [h.passage.text for h in hits] == ["O Comitê tratou da safra. Ela caiu.", other.text]
+
+
 def test_only_the_best_sentence_may_outgrow_a_message():
     long, other, short = document(["a" * 1200], ["b" * 400], ["Choveu."]).sentences()
 
@@ -222,3 +255,16 @@ def test_a_name_with_a_short_stem_is_found_only_as_it_is_spelt():
     )
     assert Finder(libya).in_text("A produção da Líbia recuou.") == 1
     assert Finder(milei).in_text("Foram abertas dez mil vagas.") == 0
+    (lower_case,) = read_query("milei apareceu?", "pt", vocabulary).concepts
+    assert Finder(lower_case).in_text("Foram abertas dez mil vagas.") == 0
+
+
+@pytest.mark.parametrize(
+    ("subject", "language"), [("falou de carro elétrico?", "pt"), ("about electric cars", "en")]
+)
+def test_a_kind_is_mentioned_only_beside_the_thing(subject, language):
+    concepts = read_query(subject, language, terms("elétrico")).concepts
+    (kind,) = (Finder(concept) for concept in concepts if concept.kind_of)
+
+    assert kind.in_text("Cresceu a venda de veículos elétricos.") == 1
+    assert kind.in_text("Cresceram a venda de veículos e o consumo de energia elétrica.") == 0

@@ -49,6 +49,9 @@ def test_terms_keep_figures_whole_and_unrelated_words_apart():
         ("thoughts on the output gap?", "en", "hiato"),
         ("and wheat?", "en", "trigo"),
         ("any moderation?", "en", "moderação"),
+        ("and Libyan oil?", "en", "Líbia"),
+        ("the fiscal cliff", "en", "fiscal cliff"),
+        ("média de 10 dias", "pt", "dez"),
         ("espectativas", "pt", "expectativas"),
         ("petroqiumica", "pt", "petroquímica"),
         ("por que 75?", "pt", "0,75"),
@@ -78,6 +81,12 @@ def test_the_way_of_asking_is_not_searched_for():
         ("o crédito foi pro brejo?", "pt", ["crédito"]),
         ("depois da eleição, como ficou o crédito?", "pt", ["crédito"]),
         ("what about gloomy credit?", "en", ["credit"]),
+        ("pós eleição, como ficou o crédito?", "pt", ["crédito"]),
+        ("falou de crédito rural?", "pt", ["crédito", "rural"]),
+        ("falou de crédito retraído?", "pt", ["crédito"]),
+        ("anything on student loans?", "en", ["student", "loans"]),
+        ("e o calote da Ruritânia?", "pt", ["Ruritânia"]),
+        ("e o PIB da China?", "pt", ["PIB", "China"]),
         ("falou do IR?", "pt", ["IR"]),
         ("o crédito vai ir bem?", "pt", ["crédito"]),
     ],
@@ -88,7 +97,15 @@ def test_only_what_a_question_is_about_is_required(subject, language, expected):
 
 def test_why_asks_for_the_decisions_reasons_only_when_nothing_else_is_asked():
     assert "rationale" in read("por que cortaram?").roles
+    assert "rationale" in read("quais as razões do corte?").roles
     assert "rationale" not in read("por que a safra caiu?").roles
+    assert "rationale" not in read("por que o real apreciou?").roles
+
+
+def test_the_models_read_neither_the_way_of_asking_nor_the_holes_of_what_was_cut():
+    query = read("Qual diz que a safra caiu, , por falta de chuva ?")
+
+    assert query.text == "safra caiu por falta de chuva?"
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.replies.digest import digest_post
 from knowledge.replies.flash import Chooser
 from knowledge.replies.notes import describe_focus_note, describe_preview
+from knowledge.replies.notices import marked
 from knowledge.replies.wording import Wording
 from knowledge.reply import (
     Block,
@@ -159,8 +160,7 @@ class Digests:
         )
 
     def _finished(self, corpus: Corpus, reply: Reply) -> Reply:
-        if corpus.invented:
-            reply = reply.followed_by(note(Wording("answers", reply.language)("invented")))
+        reply = marked(reply, corpus)
         return reply.relinked(self._link) if self._link else reply
 
     def _removed_part(self) -> Reply:

@@ -54,7 +54,7 @@ _PAST_TENSE = re.compile(
 )
 _OURS = re.compile(r"\b(?:o (?:comite|copom|colegiado)|os membros)\b")
 _OPENS_A_CLAUSE = r"(?:[,;:]|\b(?i:de|para|por|segundo|que|mas)) "
-_NEVER_A_NAME = re.compile(r"\w+mente|\w+-se|[\d\W]*|[ivx]+")
+_NEVER_A_NAME = re.compile(r"\w+(?:mente|-se|coes|dades|mentos|encias)|[\d\W]*|[ivx]+")
 
 _OF_THE_COMMITTEE = re.compile(rf"\bo (?:comite|copom|colegiado),? \w|{DECIDES}")
 _OF_THE_CALENDAR = re.compile(r"proxima reuniao|\ba ata\b|\bas notas|se reunir|^\W*(?:brasilia|$)")

@@ -54,7 +54,8 @@ def _read_amount(draft: Draft, token: Token) -> None:
     units = (*(clause.after(number) for number in numbers), clause.before(token))
     unit = next((each for each in units if each.is_a("unit") and each.follows("-")), NOTHING)
     name, scale = _quantity(draft, token, unit)
-    if not draft.can_have(name):
+    is_a_word = token.is_a("number") and token.text.isalpha() and unit is NOTHING  # "os dois"
+    if is_a_word or not draft.can_have(name):
         return
     values = [_plain(number_of(number) * scale) for number in numbers]
     if other and not clause.before(other).is_a("or"):

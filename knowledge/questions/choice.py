@@ -75,7 +75,15 @@ def _asks_who(clause: Clause) -> bool:
         has("members") and has("what", "count", "list", "where")
     )
     is_of_president = has("office") and not has("side", *_SPLIT)
+    is_named |= any(_is_for_a_move(clause, token) for token in clause.all("vote"))
     return is_named and has(*VOTING, *_SPLIT, "direction") and not is_of_president
+
+
+def _is_for_a_move(clause: Clause, vote: Token) -> bool:
+    """Whether it reads "teve voto para alta?" or "tinha diretor querendo subir?"."""
+    move = clause.after(vote)
+    is_of_some = clause.before(vote).is_a("members", "ever:some")
+    return is_of_some and move.is_a("direction") and move.follows("para", "por", "de", "a")
 
 
 def _is_projected(clause: Clause, context: Context) -> bool:

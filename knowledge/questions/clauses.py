@@ -27,18 +27,26 @@ _FAMILIES = (
     ("guidance",),
 )
 # Small words that have no token of their own.
-_ONLY = re.compile(r"(?i)\b(?:s[óo]|somente|apenas|exclusivamente|only|just|assum\w+|sup[oô]\w+)\b")
+_ONLY = re.compile(
+    r"(?i)(?<!\beu )(?<!\bi )\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b"
+    r"|\b(?:assum|sup[oô])\w+"
+)
 _PURPOSE = re.compile(
-    r"(?i)\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+"
+    r"(?i)(?:^|, )\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+"
     r"|uma? (?:d[úu]vida|curiosidade|pergunta))\b"
 )
 _PREPOSITION = re.compile(
     r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
 )
+_GLOSS = re.compile(
+    r"(?i)[\s,(]*(?:que (?:foi|era|[ée])|which (?:was|is)|marcad[oa]"
+    r"|(?:um |o )?ano d|(?:an?|the) year)"
+)
 _AUXILIARY = re.compile(
     r"(?i)\b(?:and|e),? (?:also |também )?(?:was|were|did|is|has|have|does|foi|se|teve|houve)\b"
 )
 _SHORTEST_REMARK = 6  # words: a shorter statement may well be a condition
+_LONGEST_CONDITION = 9  # words, of one that opens as conditions do: "Com o dólar acima de…"
 
 
 def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
@@ -61,7 +69,7 @@ def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
             continue
         whole = _joined(waiting, _without_remarks(_without_preface(sentence, remarks), remarks))
         if remarks and _leans_on(whole, remarks[-1]):
-            whole = _joined(_without_remarks(remarks.pop(), remarks), whole)
+            whole = _joined(_as_background(_without_remarks(remarks.pop(), remarks)), whole)
         first, *others = _questions(whole)
         questions += [replace(first, remarks=remarks), *others]
         waiting, remarks = None, []
@@ -81,7 +89,11 @@ def _sentences(message: str, tokens: Sequence[Token]) -> Iterator[Clause]:
 def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     """With a question mark, a question word, or in a trader's list: "altas em 2021 + o total"."""
     edges = sentence.message[max(sentence.start - 1, 0)] + sentence.message[sentence.end - 1]
-    if sentence.is_question or (set(edges) & set("+;/") and sentence.has(*TOPICS)):
+    is_item = bool(set(edges) & set("+;/")) or (sentence.tokens[0].tied("e") and not is_followed)
+    is_whole = sentence.has(*_MEASURES) and sentence.has(*_CONTENT) and not _restricts(sentence)
+    if sentence.is_question or (is_item and is_whole):
+        return True
+    if set(edges) & set("+;/") and sentence.has(*TOPICS):
         return True
     if is_followed and sentence.has(*STRANGE, "personal", "request"):
         return False
@@ -101,7 +113,11 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
 
 
 def _restricts(clause: Clause) -> bool:
-    return clause.has("restrict", "except", "advice") or bool(_ONLY.search(clause.text))
+    """ "Caso…" restricts where it opens a phrase, and not in "como caso de comparação"."""
+    opens = any(
+        not clause.before(t).is_a("how", *STRANGE) or t.tied(",") for t in clause.all("restrict")
+    )
+    return opens or clause.has("except", "advice") or bool(_ONLY.search(clause.text))
 
 
 def _is_remark(sentence: Clause, *, leads: bool) -> bool:
@@ -113,8 +129,8 @@ def _is_remark(sentence: Clause, *, leads: bool) -> bool:
     conditions = [t for t in sentence.all(*COMPARING, "or_so", *DECISIONS) if not t.is_a("attend")]
     if not leads and (is_denied or conditions):
         return False
-    is_full = len(sentence.text.split()) >= _SHORTEST_REMARK and sentence.has(*STRANGE)
-    is_full &= not _PREPOSITION.match(sentence.text)
+    least = _LONGEST_CONDITION + 1 if _PREPOSITION.match(sentence.text) else _SHORTEST_REMARK
+    is_full = len(sentence.text.split()) >= least and sentence.has(*STRANGE)
     return is_full or sentence.has("personal", "request")
 
 
@@ -122,11 +138,15 @@ def _leans_on(question: Clause, remark: Clause) -> bool:
     """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
     if remark.has("quote") and question.has("word", "say"):
         return False
-    if not question.has(*TOPICS, *STRANGE, *PROSE, "quote", "new", "still"):
+    if not question.has(*TOPICS, *STRANGE, "guidance", "summary", "quote", "new", "still"):
         return True
     lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "nothing")
     pointed_at = (question.after(token) for token in question.all("that"))
     return any(not noun.is_a(*lendable) and noun.follows() for noun in pointed_at)
+
+
+def _as_background(remark: Clause) -> Clause:
+    return replace(remark, tokens=[replace(token, background=True) for token in remark.tokens])
 
 
 def _without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
@@ -138,11 +158,12 @@ def _without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     if not colons:
         return sentence
     head, tail = _cut(sentence, colons[:1])
-    is_chat = head.has("personal", "request") or _PURPOSE.match(head.text)
+    is_chat = head.has("personal", "request") or _PURPOSE.search(head.text)
     is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
     may_narrow = is_named or head.has(*DECISIONS, "number", "month")
     stands_alone = tail.has(*TOPICS, "quote") and (tail.has("number", "quote") or not may_narrow)
-    if not (is_chat and stands_alone) or _restricts(head) or head.has("quote", "count", "what"):
+    is_asking = head.has("quote", "count") or (head.has("what") and not tail.has(*_OPENERS))
+    if not (is_chat and stands_alone) or _restricts(head) or is_asking:
         return sentence
     remarks.append(head)
     return replace(tail, continues=False)
@@ -150,36 +171,32 @@ def _without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
 
 def _without_remarks(sentence: Clause, remarks: list[Clause]) -> Clause:
     """Take out "para um slide que estou montando," and all that leads up to "queria saber"."""
-    kept: list[Token] = []
-    skipped = []
     pieces = _pieces(sentence)
-    for place, piece in enumerate(pieces):
-        is_idle = not piece.has(*TOPICS, *_OPENERS, "month", "number", "quote", "document")
-        is_lead_in = not place and not piece.has("what", "count", "quote")
-        is_purpose = (
-            not (place or piece.has("what", "quote"))
-            and bool(_PURPOSE.match(piece.text))
-            and not piece.has("number", "month")
-        )
-        is_preface = (
-            is_idle
-            and piece.has("request", "help")
-            and sentence.message[piece.end : piece.end + 1] == ":"
-        )
-        is_aside = (
-            is_preface
-            or is_purpose
-            or (
-                piece.has("personal")
-                and (is_idle or (is_lead_in and pieces[-1].has("request", *_OPENERS)))
-            )
-        )
-        if is_aside and len(pieces) > 1 and not _restricts(piece):
-            skipped.append((piece.start, piece.end))
-            remarks += [] if piece.only("personal", *FRAME) else [piece]
-        else:
-            kept += piece.tokens
-    return replace(sentence, tokens=kept, skipped=skipped) if kept else sentence
+    asides = [p for n, p in enumerate(pieces) if _is_aside(p, pieces[:n], pieces[n + 1 :])]
+    kept = [token for piece in pieces if piece not in asides for token in piece.tokens]
+    if not kept:
+        return sentence
+    remarks += [piece for piece in asides if not piece.only("personal", *FRAME)]
+    return replace(sentence, tokens=kept, skipped=[(piece.start, piece.end) for piece in asides])
+
+
+def _is_aside(piece: Clause, earlier: Sequence[Clause], later: Sequence[Clause]) -> bool:
+    if _restricts(piece):
+        return False
+    is_idle = not piece.has(*TOPICS, *_OPENERS, "month", "number", "quote", "document")
+    if earlier:  # "em 2012, que foi atípico, …" says what the year was, and narrows nothing
+        is_gloss = later and earlier[-1].tokens[-1].is_a("number") and _GLOSS.match(piece.text)
+        return is_idle and bool(is_gloss or piece.has("personal") or _is_preface(piece))
+    if piece.has("what", "quote") or not later:
+        return False
+    is_purpose = bool(_PURPOSE.search(piece.text)) and not piece.has("number", "month")
+    is_chat = piece.has("personal") and not piece.has("count")
+    is_chat &= is_idle or later[-1].has("request", *_OPENERS)
+    return is_purpose or is_chat or (is_idle and _is_preface(piece))
+
+
+def _is_preface(piece: Clause) -> bool:
+    return piece.has("request", "help") and piece.message[piece.end : piece.end + 1] == ":"
 
 
 def _pieces(sentence: Clause) -> list[Clause]:
@@ -212,7 +229,7 @@ def _joined(first: Clause | None, second: Clause) -> Clause:
     if first is None:
         return second
     opening, *rest = second.tokens
-    between = [(first.end, second.start)] * (second.start > first.end + 1)
+    between = [(first.end, second.start)] if second.start > first.end + 1 else []
     return replace(
         first,
         tokens=[*first.tokens, replace(opening, links=opening.links | {","}), *rest],

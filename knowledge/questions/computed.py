@@ -21,6 +21,8 @@ from knowledge.questions.scopes import place
 from knowledge.questions.tables import one_or_many, read_own_words, settle_defaults
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
+# They tell a meeting's story, and can't make a fact of it into another.
+_NARRATING = ("begin", "end", "still", "members", "same")
 _STATES = ("field:rate", "field:real_rate")
 
 
@@ -116,8 +118,9 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
         is_meeting = token.is_a("time:meetings") or token.value.marked
         if is_meeting and not across and clause.has(*_STATES) and not clause.has(*MOVES):
             _as_meeting(clause.before(token), "after")
-        if is_meeting and clause.has("focus") and not clause.has(*ACROSS, "changed", "evolve"):
-            _as_meeting(clause.before(token), "before")  # Focus "antes da 279" is its eve's
+        if is_meeting and _is_of_an_eve(clause):
+            clause.take("ordinal:-1")
+            _as_meeting(clause.before(token), "before", "previous")
     placing = place(clause, times, context, by_date=_is_by_date(draft), across=across)
     draft.scope, draft.is_range, draft.from_latest = (
         placing.scope,
@@ -152,8 +155,15 @@ def _are_of_two_questions(clause: Clause, years: list[Token]) -> bool:
     )
 
 
-def _as_meeting(token: Token, kind: str) -> None:
-    if use_if(token, kind):
+def _is_of_an_eve(clause: Clause) -> bool:
+    """Focus "antes da 279" is that of its eve, and so is "o último Focus antes da 279"."""
+    others = [t for t in clause.all(*ACROSS, "changed", "evolve") if not t.is_a("ordinal:-1")]
+    is_last = all(clause.after(token).is_a("focus") for token in clause.all("ordinal:-1"))
+    return clause.has("focus") and is_last and not others
+
+
+def _as_meeting(token: Token, *kinds: str) -> None:
+    if use_if(token, *kinds):
         token.kind = "meeting"
 
 
@@ -217,9 +227,7 @@ def _is_idle(draft: Draft, token: Token) -> bool:
 def _settle_scope(draft: Draft) -> Basis:
     """With none named, a history is of all meetings; a look-up, of the thread's or the latest."""
     context = draft.context
-    if draft.on(
-        "cycle"
-    ):  # it is the scope already, and stood as a condition to tell what was asked
+    if draft.on("cycle"):  # the scope has it: as a condition it only told what was asked
         draft.drop("cycle")
         is_whole = not draft.where and (
             draft.measure == "duration" or not (draft.measure or draft.pick or draft.fields)
@@ -252,7 +260,10 @@ def _read_the_rest(draft: Draft) -> None:
     is_look_up = len(draft.scope.meetings) in (1, 2) and not draft.is_history
     if is_look_up or draft.table == "projections" or "fx" in draft.fields:
         clause.take("document", "texts", "eve")
-        clause.take(*["say"] * bool(clause.has("how_much") or draft.on("period")))
+        if clause.has("how_much") or draft.on("period"):
+            clause.take("say")
+    if draft.is_one_meeting and draft.table in ("meetings", "votes") and draft.measure != "sum":
+        clause.take(*_NARRATING)
     if draft.group_by == "president":
         clause.take("who")
     is_plain = draft.fields == ["rate", "step"] and not draft.where
@@ -261,6 +272,8 @@ def _read_the_rest(draft: Draft) -> None:
         clause.take("future")
     if draft.table == "meetings" and (is_plain or not clause.documents):
         clause.take("leave")  # "o corte saiu em qual reunião?"
-    if draft.on("rate") or "rate" in draft.fields:
-        clause.take("end", *["edge:end"] * bool(draft.on("rate")))  # "terminou em 15%"
+    if draft.on("rate"):
+        clause.take("end", "edge:end")  # "terminou em 15%"
+    elif "rate" in draft.fields:
+        clause.take("end")
     clause.take("that", "personal")

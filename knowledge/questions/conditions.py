@@ -36,6 +36,9 @@ def read_conditions(draft: Draft) -> None:
         draft.require(
             token, "tally", draft.signed("=", token), f"{token.value[0]}×{token.value[-1]}"
         )
+    for token in clause.all("of_month"):
+        draft.require(token, "month", draft.signed("=", token), token.value)
+        draft.is_history = True
     for token in clause.all("move"):
         _read_any_move(draft, token)
 
@@ -44,7 +47,7 @@ def _read_ways(draft: Draft) -> None:
     """ "Para cima" is the sign of a revision, an error or a surprise, or else a hike."""
     clause = draft.clause
     signed = [t.value for t in clause.tokens if t.is_a("field:revision", "field:error")]
-    signed += ["surprise"] * clause.has("surprise")
+    signed += [token.kind for token in clause.all("surprise")]
     for token in clause.all("way"):
         if signed:
             draft.require(token, signed[0], token.value, 0)
@@ -93,7 +96,8 @@ def _read_surprises(draft: Draft) -> None:
             draft.require(token, "surprise", op, 0)
     if draft.on("surprise", "surprise_size", "expected_direction", "expected"):
         clause.take("focus", "expect", "versus", "eve", "field:error", "field:projection", "end")
-        draft.ask(*["expected"] * (draft.is_one_meeting and clause.has("field:rate")))
+        if draft.is_one_meeting and clause.has("field:rate"):
+            draft.ask("expected")
 
 
 def _read_breaches(draft: Draft) -> None:
@@ -111,7 +115,7 @@ def _read_comparisons(draft: Draft) -> None:
     clause = draft.clause
     figures = [token for token in clause.tokens if token.is_a(*_FIGURES)]
     for other in figures:
-        sign, name = clause.before(other, "copom", "what", "index"), other.value or "focus"
+        sign, name = clause.before(other, "copom", "what", "index", "time"), other.value or "focus"
         earlier = [t.value or "focus" for t in figures if t.start < sign.start and t.value != name]
         is_realised = name in ("projection", "focus") and not earlier and not clause.had("copom")
         subject = (

@@ -139,6 +139,9 @@ def _implied_year(clause: Clause, token: Token, context: Context) -> int:
     if len(named) == 1 and (refers_back or not clause.has(*_FIGURES)):
         named[0].used = not clause.has(*_FIGURES) and (token.value.marked or token.tied("em"))
         return int(named[0].value.since.year) + sum(refers_back)
+    told = [t.value for remark in clause.remarks for t in remark.all("time") if not t.value.shift]
+    if told and not told[-1].fault and (refers_back or told[-1].since.year == told[-1].until.year):
+        return int(told[-1].until.year) + sum(refers_back)
     if context.followed:
         return context.day_of(context.followed[-1]).year + sum(refers_back)
     begun = months(context.today.year, month)

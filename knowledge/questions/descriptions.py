@@ -1,6 +1,7 @@
 """Meetings named by what they were: a governor's term, a cycle, or a place in one."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,13 +20,14 @@ from knowledge.questions.kinds import (
     STRANGE,
     VOTING,
 )
-from knowledge.questions.moments import DAY, Context, Moment, UnreadError
+from knowledge.questions.moments import DAY, Context, Moment, UnreadError, years
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
 _EVENTS = (*MOVES, "unanimous", "surprise", "extraordinary")
 _QUALIFIERS = ("number", "unit", "points", *COMPARING, "or_so", "governor", "lean")
+_DISTANT = re.compile(r"(?i)[dn]?aquel|that")
 _EDGES = ("begin", "end", "edge")
 _OTHER_ASKS = (
     *(*PROSE, "say", "quote", "changed", "who", "member", "index", "focus", "at_horizon"),
@@ -39,6 +41,8 @@ def read_descriptions(clause: Clause, context: Context) -> None:
     for token in clause:
         if token.is_a("cycle", "phase"):
             _read_cycle(clause, token, context)
+    for token in clause.all(*NOUNS):
+        _read_decision_that(clause, token, context)
     for token in clause:
         if token.is_a("ordinal", "order", *_EDGES) or _is_dated_event(clause, token):
             _read_one_meeting(clause, token, context)
@@ -49,6 +53,8 @@ def cycle_at(direction: str, first: Moment, last: Moment, verb: str, context: Co
     if fault := first.fault or last.fault:
         raise UnreadError(Declined(fault))
     rows = _cycles(direction, context)
+    if first == last and first.form == "year":  # "2011-12" begins in the one and ends in the other
+        first, last = years(first.since.year), years(last.until.year)
     began = [row for row in rows if first.since <= row.date <= first.until]
     ended = [row for row in rows if last.since <= _end(row) <= last.until]
     during = [row for row in rows if row.date <= last.until and first.since <= _end(row)]
@@ -163,6 +169,8 @@ def _read_latest_cycle(clause: Clause, token: Token, context: Context) -> None:
     if first.is_a("that") and is_told:
         use(token)  # the remark before it will lend the cycle
         return
+    if first.is_a("that") and _DISTANT.match(first.text) and not context.followed:
+        raise UnreadError(Declined("unplaced"))
     is_implied = token.tied("em", "de") and clause.has("how_much", "count", "ordinal", "total")
     is_implied &= not clause.has(
         "time", "mean", "group", "order", "since", "always", *STRANGE, *PROSE
@@ -178,6 +186,10 @@ def _name_cycle(clause: Clause, first: Token, last: Token, cycle: Moment) -> Non
     is_over = clause.before(first).is_a("after")  # "after the 2016 cycle ended"
     after = clause.after(clause.merge(first, last, "time", cycle))
     use_if(after if is_over else NOTHING, "end")
+    date, edge = clause.after(after), cycle.since if after.is_a("begin") else cycle.until
+    is_dated = after.is_a("begin", "end") and after.tied("que") and date.is_a("time")
+    if is_dated and date.value.since <= edge <= date.value.until:  # "…, que começou em abril"
+        use(after, date)
     if after.is_a("edge:start", "edge:end") and not clause.after(after).follows("de"):
         after.kind = "end" if after.value == "end" else "begin"  # "when did it end?"
     if after.is_a("ordinal:-1") and clause.after(after) is NOTHING:  # "how long did it last?"
@@ -222,7 +234,12 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
         last = clause.after(last)
     inside, lead = clause.through(first, last), clause.before(first)
     goes_further = clause.after(last).tied("que") and clause.after(last).is_a("decision", *_EVENTS)
-    if goes_further or not any(token.is_a(*_EVENTS, "governor", "time:cycle") for token in inside):
+    is_explained = clause.has("why") and any(t.is_a("time:month") for t in inside)
+    if (
+        goes_further
+        or is_explained
+        or not any(token.is_a(*_EVENTS, "governor", "time:cycle") for token in inside)
+    ):
         return
     outside = [token for token in clause if token not in inside]
     is_bound = clause.before(first, "time").is_a(*BOUNDS, "versus") or lead.is_a("time:relative")
@@ -236,14 +253,44 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     if not (is_bound or is_located or is_about_more or anchor.is_a(*_EVENTS)):
         return
     words = clause.copy(token for token in inside if not token.is_a("document"))
-    if lead.is_a("time") and clause.before(lead).is_a("between", "since") and not words.has("time"):
-        later = Moment("span", lead.value.until + DAY, context.today)  # "e o primeiro corte"
-        words.tokens.append(Token("time", later, "", last.end, last.end))
+    if clause.before(lead).is_a("between", "since") and not words.has("time"):
+        words.tokens += _after(lead, last, context)  # "e o primeiro corte"
     if meetings := meetings_described(words, context):
         moment = replace(
             context.of_meetings(*meetings), marked=True, described=not anchor.is_a(*_EVENTS)
         )
         clause.merge(first, last, "time", moment)
+
+
+def _read_decision_that(clause: Clause, noun: Token, context: Context) -> None:
+    """Such as "a decisão que levou a Selic a 14,25%", as one end of a span."""
+    lead, last = clause.before(noun), clause.after(noun)
+    is_end = lead.is_a(*BOUNDS) or (noun.tied("e", "a", "de") and clause.had("between", "until"))
+    if noun.plural or not (is_end and last.tied("que") and last.is_a(*MOVES, "reach", "last_for")):
+        return
+    while not last.is_a("time") and _is_of_a_decision(clause.after(last)):
+        last = clause.after(last)
+    words = clause.copy(clause.through(noun, last))
+    if lead.is_a("time") and not words.has("time"):
+        words.tokens += [
+            Token("ordinal", "1", "", last.end, last.end),
+            *_after(lead, last, context),
+        ]
+    words.tokens.append(Token("list", "", "", last.end, last.end))
+    if len(meetings := meetings_described(words, context) or ()) == 1:
+        clause.merge(noun, last, "time", replace(context.of_meetings(*meetings), marked=True))
+
+
+def _is_of_a_decision(token: Token) -> bool:
+    return token.is_a("field:rate", "time", *_QUALIFIERS) and not token.tied(",", "e")
+
+
+def _after(opening: Token, last: Token, context: Context) -> list[Token]:
+    """The end of a span comes after its opening, if it has one."""
+    if not opening.is_a("time"):
+        return []
+    later = Moment("span", opening.value.until + DAY, context.today)
+    return [Token("time", later, "", last.end, last.end)]
 
 
 def _start_of_description(clause: Clause, anchor: Token) -> Token:
@@ -278,7 +325,7 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
     if token.is_a(*BOUNDS):
         return clause.after(token).is_a("time")
     if token.is_a("versus", "focus"):
-        return last.is_a("surprise", "versus", "focus")
+        return last.is_a("surprise", "lean", "versus", "focus")
     if token.is_a("field:rate"):
         return last.is_a(*MOVES, "order", "ordinal")
     return token.is_a(*_EVENTS, *NOUNS, *_QUALIFIERS) and token.adjacent

@@ -8,6 +8,9 @@ from knowledge.questions.kinds import COMPARING
 from knowledge.questions.moments import Context
 from knowledge.questions.tokens import Clause, Token, use_if
 
+LAST = 10**6
+"""The place of the condition that `every` tests, which must come after all the others."""
+
 _MAIN_FIELDS = {"projections": "projection", "focus": "median", "series": "outturn"}
 _OPPOSITES: dict[Operator, Operator] = {
     "=": "!=",
@@ -56,6 +59,18 @@ class Draft:
     @property
     def main_field(self) -> str:
         return _MAIN_FIELDS.get(self.table, "rate")
+
+    @property
+    def figure(self) -> str:
+        """The quantity that a rank, a mean or a change is of."""
+        named = [name for name in self.fields if declared()[name].is_quantity]
+        special = [name for name in named if name != "rate"]
+        if special or self.table not in ("meetings", "votes"):
+            return next(iter(special), "size" if self.table == "cycles" else self.main_field)
+        if self.on("surprise", "surprise_size"):
+            return "surprise_size"
+        is_moved = any(c.value != "hold" or c.op == "!=" for c in self.on("direction"))
+        return "size" if is_moved or self.clause.has("step") or not named else "rate"
 
     @property
     def is_one_meeting(self) -> bool:

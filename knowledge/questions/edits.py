@@ -1,10 +1,8 @@
 """A follow-up as an edit: what it says replaces what the query had, and the rest stays."""
 
 from knowledge.queries.model import Query, Scope
-from knowledge.questions.draft import Draft
+from knowledge.questions.draft import LAST, Draft
 from knowledge.questions.kinds import AGAINST_FOCUS, MOVES
-
-_LAST = 10**6  # the place of the condition that `every` tests
 
 
 def edit(draft: Draft, base: Query) -> None:
@@ -40,7 +38,7 @@ def _keep_conditions(draft: Draft, base: Query, replaced: set[str]) -> None:
     for condition in base.where:
         is_stale = (moves_on and condition is not tested) or (condition is tested and draft.tests)
         if condition.field not in replaced and draft.can_have(condition.field) and not is_stale:
-            draft.conditions.append((_LAST if condition is tested else -1, condition))
+            draft.conditions.append((LAST if condition is tested else -1, condition))
 
 
 def _keep_measure(draft: Draft, base: Query) -> None:

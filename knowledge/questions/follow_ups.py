@@ -109,9 +109,11 @@ def borrow(clause: Clause, setting: Setting) -> None:
             clause, [t for remark in clause.remarks[-1:] for t in remark.all("quote")]
         )
     has_period = clause.has("field:projection", "index")
-    if clause.has("governor") or any(
-        not (t.is_a("time:year") and has_period) for t in clause.all("time")
-    ):
+    own = [t for t in clause.all("time") if not (t.is_a("time:year") and has_period)]
+    if own and all(token.is_a("time:relative") for token in own):  # "antes dele, …"
+        points = [t for r in clause.remarks[-1:] for t in r.all("time:month", "time:meetings")]
+        clause.tokens += _copies(clause, points[-1:])
+    if own or clause.has("governor"):
         return
     for lender in _lenders(clause, setting):
         if times := _with_bounds(lender, naming_meetings(lender.copy()) or lender.all("time")):
@@ -234,9 +236,9 @@ def _lenders(clause: Clause, setting: Setting) -> list[Clause]:
         lenders.append(earlier)
     if later and (is_alike(later) or not (clause.has(*ACROSS) or later.has(*ACROSS))):
         lenders.append(later)
-    is_record = clause.has(
-        "member", "ever", "ordinal", "before", "since_when", "order"
-    ) and not clause.has("that", "that_year")
+    is_record = clause.has("member", "ever", "ordinal", "before", "since_when", "order")
+    is_record &= not clause.has("that", "that_year")
+    is_record &= not (clause.has("ordinal:1") and clause.has("times") and not clause.has(*ASKING))
     return [*lenders, *([] if is_record else clause.remarks[-1:])]
 
 

@@ -13,6 +13,7 @@ NOUNS = ("meeting", "document", "copom", "decision")
 VOTING = ("vote", "side", "attend", "absent", "same", "apart")
 STRANGE = ("unknown", "subject")
 PROSE = ("why", "guidance", "reading", "prose", "summary", "paragraph")
+ROWS = ("meeting", "decision", "cycle", "unanimous", "side", *MOVES, *AGAINST_FOCUS)
 RANKING = ("order", "longest", "most")
 
 ASKING = (

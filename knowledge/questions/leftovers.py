@@ -7,17 +7,20 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import Ask, Declined
 from knowledge.questions.computed import Attempt
 from knowledge.questions.kinds import (
+    BOUNDS,
     COMPUTING,
     DECISIONS,
     PROSE,
     STRANGE,
     TABULATED,
+    VOTING,
 )
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.scopes import is_bounded
-from knowledge.questions.tokens import Clause, Token, use
+from knowledge.questions.tokens import NOTHING, Clause, Token, use
 
 _OF_A_CHANGE = ("changed", "evolve", "new", "still", "enter", "leave")
+_SUBORDINATING = ("when", "under", "whenever", "whether")
 _OF_AN_OCCASION = ("after", "order", "eve", "breakdown")
 _OCCASION = re.compile(
     r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio"
@@ -40,9 +43,11 @@ def without_idioms(attempt: Attempt) -> Attempt:
             t.is_a(*STRANGE, *_OF_AN_OCCASION) for t in run
         )
         is_asked = clause.has("how_much", "what", "where", "who") or clause.had("or")
-        if is_occasion or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
+        is_context = is_occasion or all(t.background and not t.is_a("subject") for t in run)
+        if is_context:
+            asides.append(words)
+        if is_context or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
             use(*run)
-            asides += [words] * bool(is_occasion)
     return replace(attempt, asides=tuple(asides))
 
 
@@ -70,7 +75,8 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
     is_unknown = has_subject or any(token.is_a("unknown") for token in leftovers)
     is_prose |= is_unknown and any(token.is_a(*_OF_A_CHANGE) for token in leftovers)
     if clause.has("member") or not leftovers:
-        return clause.has("member") and clause.has("say") and not clause.has(*COMPUTING)
+        is_of_record = clause.has(*COMPUTING, *VOTING, "ordinal")
+        return clause.has("member") and clause.has("say") and not is_of_record
     if _is_of_one_meeting(attempt, clause):
         is_figure = clause.has(*TABULATED, "who", "office") or (
             clause.has("how_much", "what") and clause.has("decision")
@@ -78,9 +84,7 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         is_survey = query is not None and (
             query.table == "focus" or "expected" in query.named_fields
         )
-        is_assumed = all(
-            token.is_a("field:rate", "series") for token in leftovers
-        )  # a projection's path
+        is_assumed = all(t.is_a("field:rate", "series") for t in leftovers)  # a scenario's path
         is_said = all(token.is_a(*_OF_A_CHANGE) for token in leftovers)
         return (
             is_prose
@@ -116,12 +120,25 @@ def declined_for(attempt: Attempt) -> Declined:
     scope = attempt.query.scope if attempt.query else Scope()
     if not spans:
         return Declined("unread", scope, (clause.text,))
-    # Each is cut from the end of the token before it, so that no "em" is left hanging.
-    ends = [token.end for token in clause.tokens]
-    cuts = [
-        (max((end for end in ends if end <= start), default=start), stop) for start, stop in spans
-    ]
-    nearest = re.sub(r"\s+(?=[?,.])", "", clause.without(cuts))
-    return Declined(
-        "unread", scope, tuple(clause.message[start:end] for start, end in spans), nearest
-    )
+    words = tuple(clause.message[start:end] for start, end in spans)
+    return Declined("unread", scope, words, _nearest(clause, attempt.leftovers))
+
+
+def _nearest(clause: Clause, leftovers: list[Token]) -> str:
+    """Less each whole phrase that has a word left over, so that it is still a sentence."""
+    cuts = []
+    for token in leftovers:
+        first = last = token
+        if (lead := clause.before(token)).is_a(*_SUBORDINATING) and not token.tied(",", "em"):
+            first = lead
+        is_clause = first.is_a(*_SUBORDINATING) or first.tied("que", "com")
+        while is_clause and not _ends_a_phrase(clause.after(last)):
+            last = clause.after(last)
+        if (lead := clause.before(first)) is NOTHING and not clause.after(last).tied(","):
+            return ""
+        cuts.append((lead.end or clause.start, last.end))  # so that no "em" is left hanging
+    return re.sub(r"\s+(?=[?,.])", "", clause.without(cuts))
+
+
+def _ends_a_phrase(token: Token) -> bool:
+    return token is NOTHING or token.tied(",") or token.is_a("time", *BOUNDS)

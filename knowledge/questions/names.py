@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from knowledge.facts.corpus import Corpus
 from knowledge.facts.members import Member
 from knowledge.index.terms import words
+from knowledge.queries.mentions import is_ever_used
 from knowledge.questions.tokens import Clause, Token
 from knowledge.search import glossary
 from knowledge.search.spelling import corrected
@@ -56,7 +57,8 @@ def _bearers(token: Token, corpus: Corpus) -> frozenset[Member]:
     if corrected(word, printed) not in printed:
         return frozenset()
     names = corpus.derived(_names)
-    return names.get(word) or names.get(corrected(word, names), frozenset())
+    is_a_word = word not in names and is_ever_used(corpus, word)  # "fraco" is no slip for Franco
+    return frozenset() if is_a_word else names.get(corrected(word, names), frozenset())
 
 
 def _names(corpus: Corpus) -> Mapping[str, frozenset[Member]]:

@@ -102,13 +102,12 @@ class _Reader:
     previous: Ask | None = None
 
     def parts(self, clauses: Sequence[Clause]) -> list[Part]:
+        for remark in (remark for clause in clauses for remark in clause.remarks):
+            self.prepare(remark)
         faults = [self.prepare(clause) for clause in clauses]
         for clause in clauses:
-            clause.documents = clause.documents or next(
-                (_documents(r) for r in clause.remarks[-1:]), ()
-            )
-            for remark in clause.remarks:
-                self.prepare(remark)
+            if clause.remarks and not clause.documents:
+                clause.documents = clause.remarks[-1].documents
         parts: list[Part] = []
         for n, (clause, fault) in enumerate(zip(clauses, faults, strict=True)):
             later = next((each for each in clauses[n + 1 : n + 2] if each.continues), None)
@@ -198,9 +197,7 @@ def _last_ask(thread: Thread, corpus: Corpus, today: dt.date) -> Ask | None:
         )
         ask = parse_question(text, corpus, so_far, today).parts[-1].ask
         last = last if isinstance(ask, Declined) else ask
-    if (
-        last and len(last.scope.meetings) == 1 and thread.meetings
-    ):  # "a última" may since have moved
+    if last and len(last.scope.meetings) == 1 and thread.meetings:  # "a última" may have moved
         return last.model_copy(update={"scope": Scope(meetings=thread.meetings)})
     return last
 

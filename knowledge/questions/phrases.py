@@ -196,9 +196,9 @@ def _forms(typed: str, context: Context, *, is_exact: bool) -> list[str]:
     entry, length = glossary.look_up(folded) or (None, 0)
     is_slang = entry and length == len(folded) and fold(typed) not in map(fold, entry.wordings)
     if entry and is_slang and not is_exact:
-        return [] if entry.role else [*entry.wordings]
-    other_number = [typed.removesuffix("s") if typed.endswith("s") else f"{typed}s"] * (
-        not is_exact
-    )
-    used = [form for form in (typed, *other_number) if is_ever_used(context.corpus, form)]
-    return used or [typed] * (is_exact and len(folded) == 1)
+        is_used = any(is_ever_used(context.corpus, wording) for wording in entry.wordings)
+        return [*entry.wordings] if is_used and not entry.role else []
+    if is_exact:
+        return [typed] if len(folded) == 1 or is_ever_used(context.corpus, typed) else []
+    other_number = typed.removesuffix("s") if typed.endswith("s") else f"{typed}s"
+    return [form for form in (typed, other_number) if is_ever_used(context.corpus, form)]

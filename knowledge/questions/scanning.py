@@ -180,6 +180,7 @@ def _respelt(word: str, typed: str, known: Lexicon) -> str:
         or known.knows(word)
         or word in _other_words()
         or is_past_tense(word)
+        or word.endswith(("ria", "riam"))
     ):
         return word
     return word if typed.istitle() and len(word) < 7 else corrected(word, _steering(known.words))

@@ -1,6 +1,6 @@
 """Words that have two senses, told apart by their company."""
 
-from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, STRANGE
+from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
 
@@ -15,10 +15,19 @@ def read_senses(clause: Clause) -> None:
     for token in clause:
         if _is_anothers(clause, token):
             token.kind, token.value = "subject", token.text
-        elif _only_relates(clause, token) or _is_narrowed(clause, token):
+        elif (
+            _only_relates(clause, token) or _is_narrowed(clause, token) or _is_among(clause, token)
+        ):
             clause.tokens.remove(token)
     for token in clause:
-        if token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
+        if token.is_a("group:cycle") and clause.after(token).is_a("direction", "begin"):
+            token.kind, token.value, token.plural = "cycle", "", True  # "cada ciclo de alta"
+        elif token.is_a("nearest"):
+            token.kind, token.value = "order", "smallest"
+            clause.tokens.append(Token("distance", "", "", clause.end, clause.end))
+        elif _is_first_of_its_size(clause, token):
+            clause.merge(token, clause.after(token, "that"), "order", "largest")
+        elif token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
             token.kind, token.value = "order", "largest"
             clause.take("ordinal:-1", "time:relative")
             clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
@@ -59,6 +68,20 @@ def _is_narrowed(clause: Clause, token: Token) -> bool:
         and clause.has("index:free", "index:administered")
         and not is_listed
     )
+
+
+def _is_among(clause: Clause, token: Token) -> bool:
+    """The "entre" of "entre as reuniões de 2021" opens no range."""
+    noun = clause.after(token)
+    is_many = noun.plural or (noun.is_a("time") and noun.value.marked and noun.is_a("time:year"))
+    is_closed = any(t.tied("e", "a") and t.start > noun.start for t in clause.all("time"))
+    return token.is_a("between") and is_many and noun.is_a("time", *ROWS) and not is_closed
+
+
+def _is_first_of_its_size(clause: Clause, token: Token) -> bool:
+    """Whether it reads "o primeiro desse tamanho desde quando", which asks for a record."""
+    is_sized = clause.after(token).is_a("that") and clause.after(token, "that").is_a("field:size")
+    return token.is_a("ordinal:1") and is_sized and clause.has("since_when")
 
 
 def _of_a_move(clause: Clause, token: Token) -> str:

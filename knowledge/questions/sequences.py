@@ -7,7 +7,7 @@ from knowledge.questions.computed import Attempt, read_query
 from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, BOUNDS, MOVES
 from knowledge.questions.moments import Context, Moment
 from knowledge.questions.phrases import read_phrase
-from knowledge.questions.tokens import Clause, Token
+from knowledge.questions.tokens import NOTHING, Clause, Token
 
 _EVENTS = (
     *MOVES,
@@ -19,6 +19,7 @@ _EVENTS = (
     "word",
     "extraordinary",
     "score",
+    "reach",
 )
 _MARKERS = ("after", "whenever", "when", "each")
 _WHEN = ("time", "onwards", "since", "between", "until", "governor")
@@ -76,10 +77,12 @@ def _event(clause: Clause, shifts: list[Token]) -> list[Token]:
 def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
     for token in clause.all(*_MARKERS):
         after = clause.after(token)
-        is_marker = not after.is_a("time") if token.is_a("after") else bool(shifts)
+        is_dated = after.is_a("time") and not clause.after(after).tied("que")
+        is_marker = not is_dated if token.is_a("after") else bool(shifts)
         if is_marker and (not token.is_a("each") or after.is_a(*_EVENTS, "ordinal")):
             return token
-    is_followed = shifts and clause.after(shifts[0], "meeting", "decision").tied("a", "de")
+    event = clause.after(shifts[0], "meeting", "decision", "that") if shifts else NOTHING
+    is_followed = event.tied("a", "de", "que") or event.is_a("ordinal", "where", "when")
     return shifts[0] if is_followed else None
 
 
@@ -88,13 +91,14 @@ def _cause(event: Clause, context: Context) -> Attempt:
     event.tokens.append(Token("list", "", "", event.end, event.end))
     if not event.has("quote", "say", "word", "document"):
         return read_query(event, context)
-    event.take(*(["move", "guidance"] if event.has("quote") else []))  # "prometeu ajuste de “X”"
+    if event.has("quote"):
+        event.take("move", "guidance")  # "prometeu ajuste de “X”"
     return read_phrase(event, context) or Attempt(event, None, is_history=True)
 
 
 def _effect(clause: Clause, scope: Scope, context: Context) -> Attempt:
-    is_repeated = bool(clause.take("same", "pace:same", "follow"))
-    clause.take(*["always"] * is_repeated)
+    if is_repeated := bool(clause.take("same", "pace:same", "follow")):
+        clause.take("always")
     attempt = read_query(clause, context, scope=scope)
     query = attempt.query
     if query is None or query.table != "meetings":

@@ -47,7 +47,8 @@ def settle_defaults(draft: Draft) -> None:
         is_series = not is_look_up or len(draft.scope.meetings) > 2
         if is_series and not draft.on("period", "at_horizon") and draft.fields[:1] != ["revision"]:
             draft.require(NOTHING, "at_horizon", "=", True)
-        draft.ask(*["projection"] * (not draft.fields and draft.measure is None))
+        if not draft.fields and draft.measure is None:
+            draft.ask("projection")
     elif draft.table == "focus":
         _settle_focus(draft, is_look_up=is_look_up)
     elif draft.table == "series" and is_look_up and draft.scope.is_open:
@@ -92,13 +93,8 @@ def _meetings(draft: Draft) -> None:
         draft.ask("president")
     if clause.has("ever") or draft.is_one_meeting:
         clause.take("members")
-    use(
-        *(
-            t
-            for t in clause.all("field:outturn")
-            if clause.before(t, "field:rate").is_a(*MOVES, "decision")
-        )
-    )
+    actual = clause.all("field:outturn")  # "o corte efetivo"
+    use(*(t for t in actual if clause.before(t, "field:rate").is_a(*MOVES, "decision")))
     use(*(t for t in clause.all("between") if clause.before(t).is_a(*AGAINST_FOCUS)))
     if clause.has("field:fx"):  # the scenario that assumes it is named in the reply
         clause.take("scenario", "field:projection")
@@ -132,12 +128,9 @@ def _votes(draft: Draft) -> None:
     clause = draft.clause
     asks_who = clause.has("who", "members", "group:member")
     _read_members(draft, clause.all("member"), asks_who=asks_who)
-    if (
-        clause.take("field:tally", "evolve")
-        or clause.has("how")
-        or (clause.has("vote") and clause.has("what"))
-    ):
-        draft.ask(*([] if asks_who else ["side", "wanted"]))
+    asks_how = clause.has("how") or (clause.has("vote") and clause.has("what"))
+    if (clause.take("field:tally", "evolve") or asks_how) and not asks_who:
+        draft.ask("side", "wanted")
     if asks_who and not draft.on("member"):
         is_many = draft.is_range or clause.has("ever", *RANKING) or draft.on("president", "allies")
         if is_many and not draft.is_one_meeting:
@@ -147,7 +140,7 @@ def _votes(draft: Draft) -> None:
     is_of_one = bool(draft.context.followed) and clause.has("how")
     draft.is_history |= bool(draft.on("member", "allies")) and not is_of_one
     use(*(token for token in clause.all("between") if clause.after(token).is_a("side")))
-    clause.take("members", "attend", "who", "vote", *(["still"] if draft.is_one_meeting else []))
+    clause.take("members", "attend", "who", "vote")
 
 
 def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None:
@@ -170,21 +163,20 @@ def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None
             draft.require(NOTHING, "side", "=", "minority")
     elif members and all(token.tied("e", ",") for token in members[1:]):
         draft.require(members[0], "member", "=", one_or_many([t.value for t in use(*members)]))
-        use(
-            *(token for token in clause.all("office") if token.tied("de", "em"))
-        )  # "no mandato dela"
+        use(*(t for t in clause.all("office") if t.tied("de", "em")))  # "no mandato dela"
 
 
 def _projections(draft: Draft) -> None:
     clause = draft.clause
-    clause.take(
-        "eve", *(["twelve"] if clause.has("field:projection") or draft.on("period") else [])
-    )
+    clause.take("eve")
+    if clause.has("field:projection") or draft.on("period"):
+        clause.take("twelve")
     for token in clause.all("field:rate"):  # "com a Selic parada" is a scenario
         if (held := clause.after(token)).is_a("direction:hold") and draft.is_one_meeting:
             clause.merge(token, held, "scenario", "constant")
     for token in clause.all("surprise"):  # "por quanto errou", "missed by how much"
-        token.kind, token.value = ("field", "error") if clause.has("how_much") else (token.kind, "")
+        if clause.has("how_much", "unit", "field:outturn"):
+            token.kind, token.value = "field", "error"
     is_tested = clause.has(*COMPARING) and not clause.has("number")
     if clause.has("focus") and not is_tested and not clause.has("wrong_way"):
         _read_focus_beside_projection(draft)
@@ -193,7 +185,9 @@ def _projections(draft: Draft) -> None:
     elif clause.has("field:target") and clause.take("distance", "minus", "versus"):
         clause.take("field:target")
         draft.ask("excess")
-    clause.take("expect", "end", "edge:end", *["quarter"] * clause.has("at_horizon"))
+    clause.take("expect", "end", "edge:end")
+    if clause.has("at_horizon"):
+        clause.take("quarter")
     if clause.has("field:error", "field:revision", "field:gap"):
         clause.take("distance", "field:projection", "field:outturn", "versus", "index:ipca")
 
@@ -213,7 +207,9 @@ def _read_focus_beside_projection(draft: Draft) -> None:
     clause = draft.clause
     is_beside = any(token.tied("e") for token in clause.all("focus", "copom", "how_much"))
     if clause.take("field:error") or (clause.has("field:outturn") and _asks_distance(clause)):
-        draft.ask(*["error"] * is_beside, "focus_error")
+        if is_beside:
+            draft.ask("error")
+        draft.ask("focus_error")
         clause.take("field:outturn", "versus")
     elif (
         clause.take("minus", "field:gap", "versus", "distance", "between")
@@ -221,9 +217,8 @@ def _read_focus_beside_projection(draft: Draft) -> None:
         or any(t.tied("from") for t in clause.all("focus"))
     ):
         draft.ask("gap")
-        use(
-            *(token for token in clause.all("changed:text") if clause.had("between"))
-        )  # "diferença entre"
+        if clause.had("between"):
+            clause.take("changed:text")  # "diferença entre"
     else:
         draft.ask("quoted" if clause.documents or clause.has("say") else "focus")
     clause.take("focus", "field:projection", "say")
@@ -251,16 +246,15 @@ def _focus(draft: Draft) -> None:
         draft.scope = Scope()
     is_of_answers = clause.has("field:deviation", "mean") or len(clause.all("order")) > 1
     if is_of_answers and not draft.is_range:
+        if clause.has("field:deviation"):
+            draft.ask("deviation")
         statistics = clause.take("order:highest", "order:lowest", "mean")
-        draft.ask(
-            *["deviation"] * clause.has("field:deviation"),
-            *(_STATISTICS[t.value] for t in statistics),
-        )
+        draft.ask(*(_STATISTICS[token.value] for token in statistics))
 
 
 def _settle_focus(draft: Draft, *, is_look_up: bool) -> None:
     context, scope = draft.context, draft.scope
-    draft.ask(*["median"] * (not draft.fields))
+    draft.fields = draft.fields or ["median"]
     if not draft.on("period") and is_look_up:
         day = context.day_of(scope.meetings[-1]) if scope.meetings else scope.until
         first = (day or context.corpus.focus.newest_day or context.today).year
@@ -288,7 +282,11 @@ def _series(draft: Draft) -> None:
         clause.take("field:target")
         draft.ask("excess")
     elif not clause.has("field:monthly"):
-        draft.ask(*["monthly"] * ((is_month or is_rolling) and not is_realised), "outturn")
+        if (is_month or is_rolling) and not is_realised:
+            draft.ask("monthly")
+        draft.ask("outturn")
+    if is_year and not is_rolling:
+        clause.take("changed")  # how much prices rose in a year is its inflation
     if not is_month and not is_rolling:
         draft.require(NOTHING, "month", "=", until.month if is_year and until else 12)
 

@@ -1,5 +1,6 @@
 """A question that the documents' sentences answer: a search, a redline, a timeline, a summary."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -25,6 +26,7 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
+_IS_THERE = re.compile(r"(?i)(?:(?:is|was|are|were) there|find|ach[ae]|procur[ae]|busc[ae])\b")
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
@@ -117,6 +119,13 @@ def _is_sought(clause: Clause, noun: Token) -> bool:
     lead = clause.message[before.end or clause.start : noun.start].lower().split()
     if noun.is_a("prose"):
         return clause.after(noun, "copom").tied("que") or clause.after(noun).is_a("where", "say")
+    is_defined = clause.after(noun).is_a("where") or clause.after(noun, "copom").tied("que")
+    if (
+        is_defined
+        and (clause.has("request") or _IS_THERE.match(clause.text))
+        and not before.is_a("ordinal", "time")
+    ):
+        return not clause.has("time")
     if before.is_a("ordinal") and before.tied("em"):  # "na primeira reunião da pandemia"
         return False
     if before.is_a("what:which", "ever", "count", "ordinal", "list"):

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from knowledge.questions import dates
 from knowledge.questions.dates import Found, is_measured
-from knowledge.questions.kinds import MOVES, NOUNS, STRANGE
+from knowledge.questions.kinds import DECISIONS, MOVES, NOUNS, PROSE, STRANGE
 from knowledge.questions.moments import DAY, Context, Moment, months, years
+from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 
 _A_FEW = 3  # what "as últimas reuniões" covers
 _USUAL_STEP_BP = 25
 _HIGHEST_RATE = 45
 _DAYS_IN = {"1": 1, "7": 7, "30": 30.44, "365": 365.25}
+_TO_DO = re.compile(r" (?:to \w+|a \w+[aei]r) ")
 _RESTRICTING = ("unanimous", "member", "cycle", "before", "office", "extraordinary", "not", "under")
 
 
@@ -29,10 +31,21 @@ def read_times(clause: Clause, context: Context) -> None:
     for token in clause.all("length"):
         _read_offset(clause, token, context)
     for token in clause.all("time"):
-        if token.value.bare and not token.value.fault:
+        if _is_every_year(clause, token):
+            token.kind, token.value = "of_month", token.value.since.month
+        elif token.value.bare and not token.value.fault:
             dates.complete_year(clause, token, context)
     for token in clause.all("that_year"):
         _read_that_year(clause, token, context)
+
+
+def _is_every_year(clause: Clause, token: Token) -> bool:
+    """Whether it reads "altas em dezembro desde 2006", which is of every December."""
+    if not (token.is_a("time:month") and token.value.bare) or is_bounded(clause, token):
+        return False
+    is_wide = any(is_bounded(clause, year) for year in clause.all("time:year"))
+    is_wide |= clause.has("times", "ever:once") and not clause.has("time:year", "that_year")
+    return is_wide and clause.has(*DECISIONS) and not clause.has(*PROSE, "say")
 
 
 def _counted_back(clause: Clause, noun: Token) -> tuple[Token, int | None] | None:
@@ -196,7 +209,11 @@ def _relative(clause: Clause, token: Token, context: Context) -> Found:
         is_one = before.is_a("meeting") and not before.plural and not count.is_a("ordinal")
         if is_one and after.is_a("time", "that", "nothing"):
             return before, token, Moment("relative", shift=sign, marked=True)
-        if after is NOTHING or (after.is_a("that") and not clause.after(after).follows()):
+        if (
+            after is NOTHING
+            or after.tied(",")
+            or (after.is_a("that") and not clause.after(after).follows())
+        ):
             return token, token, Moment("relative", shift=sign, is_open=True)
     return None
 
@@ -278,7 +295,8 @@ def _is_restricted(clause: Clause, noun: Token) -> bool:
         return False
     if after.is_a("where", "when") or (after.is_a("what") and after.tied("em")):
         return True
-    to_do = after.tied("a") and after.is_a("say", "direction", "word", "quote")
+    is_infinitive = after.tied("a") or _TO_DO.match(clause.message[noun.end : after.start])
+    to_do = bool(is_infinitive) and after.is_a("say", "direction", "word", "quote")
     to_do |= after.is_a("say") and after.text.lower().endswith(("ing", "ndo"))
     return after.tied("que", "com") or to_do or (after.is_a(*_RESTRICTING) and after.adjacent)
 

@@ -28,8 +28,10 @@ def joined(question: Question, replies: Sequence[Reply]) -> Reply:
     blocks = [block for reply in replies if reply.status == "answered" for block in reply.blocks]
     unanswered: list[str] = []
     for part, reply in zip(question.parts, replies, strict=True):
-        unanswered += reply.unanswered or [part.text] * (reply.status == "abstained")
-        if reply.status == "abstained":
+        if reply.status == "answered":
+            unanswered += reply.unanswered
+        else:
+            unanswered += reply.unanswered or [part.text]
             named = [line(bold(say("unanswered", part=echo(part.text))))] if replies[1:] else []
             blocks += [*named, *reply.blocks]
     blocks += (note(say("set_aside", words=echo(aside))) for aside in question.asides)

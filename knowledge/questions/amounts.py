@@ -54,8 +54,8 @@ def _read_amount(draft: Draft, token: Token) -> None:
     units = (*(clause.after(number) for number in numbers), clause.before(token))
     unit = next((each for each in units if each.is_a("unit") and each.follows("-")), NOTHING)
     name, scale = _quantity(draft, token, unit)
-    is_a_word = token.is_a("number") and token.text.isalpha() and unit is NOTHING  # "os dois"
-    if is_a_word or not draft.can_have(name):
+    is_a_word = token.is_a("number") and token.text.isalpha() and token.value != "0"
+    if (is_a_word and unit is NOTHING) or not draft.can_have(name):
         return
     values = [_plain(number_of(number) * scale) for number in numbers]
     if other and not clause.before(other).is_a("or"):
@@ -94,6 +94,7 @@ def _quantity(draft: Draft, token: Token, unit: Token) -> tuple[str, float]:
     clause = draft.clause
     earlier = [t for t in clause.through(clause.tokens[0], token) if t.is_a(*_ANCHORS)]
     following = clause.after(token, "unit", "or_so", "most")
+    following = NOTHING if following.tied("e", ",") else following
     anchor = (
         following if following.is_a(*_ANCHORS) and not following.links else [NOTHING, *earlier][-1]
     )

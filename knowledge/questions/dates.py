@@ -56,7 +56,8 @@ def _month(clause: Clause, token: Token, context: Context) -> Found:
         return None
     first, last, day = _around_month(clause, token)
     after, year = clause.after(last), None
-    if after.follows("de", "-", ",") and _is_year(clause, after, short=not after.tied(",")):
+    is_tied = after.follows("de", "-") or after.follows(",")  # but not "em maio, de 2009 a 2025"
+    if is_tied and _is_year(clause, after, short=not after.tied(",")):
         last, year = after, full_year(int(after.value))
     elif after.is_a("year") and after.follows("de"):
         last, year = after, context.today.year + int(after.value)

@@ -110,6 +110,9 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
 def _read_cycle(clause: Clause, token: Token, context: Context) -> None:
     """One cycle, named by its years, by its first or last meeting, or as the latest."""
     token = _with_direction(clause, token)
+    move = clause.before(token)  # "o quinto corte do ciclo de 2011" is of a cycle of cuts
+    if not token.value and move.is_a("direction:hike", "direction:cut") and token.tied("de"):
+        token.value = move.value
     before, after = clause.before(token), clause.after(token, "copom")
     is_any = token.plural or before.is_a("order", "longest", "each", "count")
     is_any |= token.is_a("cycle") and before.is_a("ever", "what:which") and token.adjacent
@@ -234,7 +237,7 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
         last = clause.after(last)
     inside, lead = clause.through(first, last), clause.before(first)
     goes_further = clause.after(last).tied("que") and clause.after(last).is_a("decision", *_EVENTS)
-    is_explained = clause.has("why") and any(t.is_a("time:month") for t in inside)
+    is_explained = clause.has("why") and clause.has("time:month", "time:meetings")
     if (
         goes_further
         or is_explained
@@ -266,7 +269,8 @@ def _read_decision_that(clause: Clause, noun: Token, context: Context) -> None:
     """Such as "a decisão que levou a Selic a 14,25%", as one end of a span."""
     lead, last = clause.before(noun), clause.after(noun)
     is_end = lead.is_a(*BOUNDS) or (noun.tied("e", "a", "de") and clause.had("between", "until"))
-    if noun.plural or not (is_end and last.tied("que") and last.is_a(*MOVES, "reach", "last_for")):
+    is_done = last.tied("que") and last.is_a(*MOVES, "reach", "last_for")
+    if noun.plural or not (is_end and is_done):
         return
     while not last.is_a("time") and _is_of_a_decision(clause.after(last)):
         last = clause.after(last)

@@ -19,7 +19,7 @@ from knowledge.questions.kinds import (
     TOPICS,
     VOTING,
 )
-from knowledge.questions.moments import Context
+from knowledge.questions.moments import Context, years
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.tokens import Clause, Token
@@ -123,6 +123,8 @@ def borrow(clause: Clause, setting: Setting) -> None:
 
 def _take_in(clause: Clause, times: list[Token]) -> None:
     """ "Em cada reunião daquele ano" is that year's meetings, whatever else the year is for."""
+    if clause.has("that_year:0") and [token.kind for token in times] == ["time"]:
+        times[0].value = years(times[0].value.since.year)
     clause.tokens += times
     for token in clause.all("that_year:0"):
         token.used = True
@@ -145,7 +147,7 @@ def leans(clause: Clause, setting: Setting) -> bool:
     if clause.has("that") and clause.has(*ACROSS):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
-    is_whole &= clause.has("ever:some", "how_much")
+    is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier and clause.has("all"))
     if is_whole or (
         clause.has("member") and clause.has("ever:once") and clause.has(*VOTING, "unanimous")
     ):
@@ -209,7 +211,8 @@ def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -
         t for neighbour in neighbours for t in neighbour.tokens if t.is_a("member", "governor")
     ]
     if named:
-        in_office = has_presided(named[-1].value, context.corpus) and bool(clause.take("office"))
+        in_office = has_presided(named[-1].value, context.corpus)
+        in_office = in_office and bool(clause.take("office", "under"))
         is_voting = clause.has("vote", "side", "attend", "enter", "leave")
         in_office |= (
             has_presided(named[-1].value, context.corpus)
@@ -225,16 +228,17 @@ def _lenders(clause: Clause, setting: Setting) -> list[Clause]:
     """Two counts or two look-ups in one sentence share a time; so does whatever refers back."""
     earlier, later = setting.earlier, setting.later
 
+    def measures_alike(other: Clause) -> bool:
+        return any(clause.has(kind) and other.had(kind) for kind in _MEASURES)
+
     def is_alike(other: Clause) -> bool:
-        moves = {t.value for t in clause.all("direction")} & {
-            t.value for t in other.all("direction")
-        }
-        return bool(moves) or any(clause.has(kind) and other.had(kind) for kind in _MEASURES)
+        ways = {token.value for token in clause.all("direction")}
+        return measures_alike(other) or any(t.value in ways for t in other.all("direction"))
 
     lenders = []
     if earlier and (clause.has("that", "that_year") or (clause.continues and is_alike(earlier))):
         lenders.append(earlier)
-    if later and (is_alike(later) or not (clause.has(*ACROSS) or later.has(*ACROSS))):
+    if later and (measures_alike(later) or not (clause.has(*ACROSS) or later.has(*ACROSS))):
         lenders.append(later)
     is_record = clause.has("member", "ever", "ordinal", "before", "since_when", "order")
     is_record &= not clause.has("that", "that_year")

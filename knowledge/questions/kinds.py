@@ -20,6 +20,7 @@ ASKING = (
     *("what", "when", "where", "how", "how_much", "who"),
     *("count", "list", "duration", "since_when"),
 )
+OPENERS = (*ASKING, "why", "whether")
 ACROSS = (*RANKING, "count", "streak", "mean", "total", "list", "series", "ordinal", "group")
 """They make sense only of several meetings."""
 

@@ -68,9 +68,7 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         return is_a_topic or not (
             clause.has("quote", "word") or attempt.clause.has("compare", "number", "not")
         )
-    is_prose = any(token.is_a(*PROSE, "say", "texts") for token in leftovers) or bool(
-        clause.documents
-    )
+    is_prose = bool(clause.documents) or any(t.is_a(*PROSE, "say", "texts") for t in leftovers)
     has_subject = any(token.is_a("subject") for token in leftovers)
     is_unknown = has_subject or any(token.is_a("unknown") for token in leftovers)
     is_prose |= is_unknown and any(token.is_a(*_OF_A_CHANGE) for token in leftovers)
@@ -99,7 +97,7 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         return not is_of_tables or (is_prose and not is_wide and not clause.has("count"))
     if isinstance(base, Query) or (query and query.table == "focus"):
         return is_prose or (has_subject and isinstance(base, Query) and not attempt.is_history)
-    is_of_decisions = clause.has(*DECISIONS)
+    is_of_decisions = clause.has(*DECISIONS, "net")
     return (
         is_prose
         or not (is_of_decisions or clause.has("field", "index"))

@@ -65,7 +65,7 @@ def _read_grouping(draft: Draft) -> None:
     is_of_each = any(len(c.values) > 1 for c in draft.on("direction")) and not clause.had("or")
     if is_of_each and not draft.group_by:
         draft.group_by = "direction"
-    if clause.take("breakdown") and not draft.group_by:
+    if clause.take("breakdown") and not (draft.group_by or clause.has("ordinal")):
         draft.group_by = "member" if draft.table == "votes" else "year"
     draft.is_history |= draft.group_by is not None
 
@@ -85,7 +85,11 @@ def _read_arithmetic(draft: Draft) -> None:
     elif not draft.pick and clause.take("count"):
         draft.measure, draft.fields = "count", [each for each in draft.fields if each != "rate"]
         draft.is_history |= draft.table != "votes" or clause.has("ever", "times")
-        draft.is_unclear |= draft.table in ("series", "focus") and not draft.tests
+        # A figure that is named and not tested was meant as a condition, which wasn't read.
+        is_of_figures = draft.table in ("series", "focus") and not draft.tests
+        draft.is_unclear |= is_of_figures or (
+            "expected" in draft.fields and not _tests_focus(draft)
+        )
         clause.take("total")
     elif _asks_how_far(draft, name):
         if clause.take("net"):
@@ -96,6 +100,10 @@ def _read_arithmetic(draft: Draft) -> None:
         _read_change(draft, name)
     elif draft.table == "cycles" and clause.take("total", "how_much"):
         draft.ask("size")
+
+
+def _tests_focus(draft: Draft) -> bool:
+    return any(declared()[condition.field].meeting_group == "survey" for condition in draft.where)
 
 
 def _asks_how_far(draft: Draft, name: str) -> bool:

@@ -1,5 +1,7 @@
 """Questions about the use of some words: "ainda fala em X?", "isso é novo?", "quando saiu?"."""
 
+import re
+
 from knowledge.index.terms import words
 from knowledge.queries.mentions import is_ever_used
 from knowledge.queries.model import Pick, Query, Scope
@@ -22,6 +24,7 @@ _AROUND = (
     *("not", "or", "total", "duration", "streak", "personal", "reach"),
 )
 _ACROSS = ("when", "where", "what", "count", "ordinal", "list", "since_when", "whenever", "all")
+_HAS = re.compile(r"(?i)\b(?:tem|tinha|have) (?!alg|any|some)")
 _LONGEST_UNQUOTED = 6  # words; more is a description of a sentence
 _SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for grammar
 
@@ -47,7 +50,8 @@ def asks_if_it_is_there(clause: Clause) -> bool:
     """Whether it reads "a ata cita X?", where X may be the very words or else a subject."""
     is_open = clause.has(*ASKING, *PROSE, "changed", "evolve", "or")
     is_open |= any(token.tied("que") for token in clause.tokens[:1])
-    return clause.is_question and clause.has("say") and bool(clause.documents) and not is_open
+    is_said = clause.has("say") or _HAS.search(clause.text)
+    return bool(clause.is_question and is_said and clause.documents and not is_open)
 
 
 def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> Attempt | None:
@@ -73,6 +77,8 @@ def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> 
     _read_state(draft, is_across=is_across)
     _read_measure(draft, is_across=is_across)
     clause.take(*_SPOKEN, "still", "that", "total", "personal", "reach", "whenever", "series")
+    if clause.had("phrase"):
+        clause.take("prose")  # "is it new wording?"
     read_conditions(draft)
     if documents := [*map(str, clause.documents or (base.keyed("document") if base else ()))]:
         draft.require(NOTHING, "document", "=", one_or_many(documents))

@@ -75,6 +75,7 @@ def read_superlative(draft: Draft) -> None:
     if token is None or draft.pick:
         return
     is_among_groups = draft.group_by and not clause.had("group", "breakdown")
+    is_among_groups = is_among_groups or (draft.group_by == "year" and clause.had("length:365"))
     if is_among_groups:
         _rank_groups(draft, token)
     elif token.is_a("order") or (token.is_a("longest") and draft.table == "cycles"):

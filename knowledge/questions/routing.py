@@ -130,7 +130,8 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
         if clause.has(*STRANGE, "say", "reading") and not is_counted:
             return None  # the date may be the subject's
         raise
-    if not attempt.is_history and attempt.basis == "named":
+    is_of_one = attempt.query is not None and len(attempt.query.scope.meetings) == 1
+    if attempt.basis == "named" and (is_of_one or not attempt.is_history):
         return without_idioms(attempt)
     return attempt
 
@@ -164,9 +165,8 @@ def _may_be_a_figure(clause: Clause) -> bool:
         and not has(*TABULATED[:-1])
     ):
         return False
-    return not has("say") or has(
-        "how_much", "count", "quote", "order", "focus", "field:projection", "field:fx"
-    )
+    figures = ("how_much", "count", "quote", "order", "focus", "field:projection", "field:fx")
+    return not has("say") or has(*figures)
 
 
 def _asks_what_focus_expects(clause: Clause, context: Context) -> bool:

@@ -40,6 +40,7 @@ _SHAPES = {
     "document_number": r"(?<![a-z])[ac]\d{3}(?!\d)|#\d+",
     "nth": r"\d+(?:\.?[ao]|st|nd|rd|th)(?![a-z])",
     "number": r"\d+(?:[.,]\d+)?",
+    "verb_and_it": r"[a-z]+[aei]-l[oa]s?\b",
     "word": r"r\$|[a-z]+|[<>]=?|[=%§¶]|(?<=[\da-z])\+(?!\S*\w)|[^\W\d_]+",
     "stop": r"[?!;\n]|\.(?!\w)|\+|(?<= )/(?= [a-z])",
     "pause": r"[,:()]| -+ ",
@@ -116,6 +117,8 @@ def _read(
         return "month", str(months()[word]), place + 1, False
     if shape == "stop":
         return shape, word, place + 1, False
+    if _only_orders_the_talk(pieces, place):
+        return "filler", "", place + 1, False
     if shape == "acronym" and known.phrases.get((word,)) == Meaning("filler"):
         return "unknown", word, place + 1, False  # "IR" is a tax, though "ir" is a verb
     if shape == "nth" and (place_in_order := int(re.sub(r"\D", "", word))) <= _MOST_A_YEAR:
@@ -136,6 +139,13 @@ def _read(
     if word in known.links:
         return "link", known.links[word], place + 1, False
     return "unknown" if shape in ("word", "acronym") else shape, word, place + 1, False
+
+
+def _only_orders_the_talk(pieces: Sequence[_Piece], place: int) -> bool:
+    """As "Primeiro," and "Agora," do where they open a sentence."""
+    opens = not place or pieces[place - 1].shape == "stop" or pieces[place - 1].word in (":", "e")
+    is_apart = [piece.word for piece in pieces[place + 1 : place + 2]] in ([","], [":"])
+    return opens and is_apart and pieces[place].word in entries()["connectives"].split()
 
 
 def _is_month(pieces: Sequence[_Piece], place: int, known: Lexicon) -> bool:
@@ -164,6 +174,9 @@ def _ties(after: Sequence[_Piece]) -> bool:
 def _pieces(message: str, known: Lexicon) -> Iterator[_Piece]:
     for found in _PIECE.finditer(fold_in_place(message)):
         shape = next(name for name in _SHAPES if found[name])
+        if shape == "verb_and_it":  # "empregá-lo"
+            yield _Piece("word", found[0].partition("-")[0] + "r", *found.span())
+            continue
         if shape != "word":
             yield _Piece(shape, found[0], *found.span())
             continue

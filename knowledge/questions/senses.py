@@ -15,8 +15,9 @@ def read_senses(clause: Clause) -> None:
     for token in clause:
         if _is_anothers(clause, token):
             token.kind, token.value = "subject", token.text
-        elif (
-            _only_relates(clause, token) or _is_narrowed(clause, token) or _is_among(clause, token)
+        elif any(
+            is_idle(clause, token)
+            for is_idle in (_only_relates, _is_narrowed, _is_among, _is_light)
         ):
             clause.tokens.remove(token)
     for token in clause:
@@ -78,6 +79,13 @@ def _is_among(clause: Clause, token: Token) -> bool:
     return token.is_a("between") and is_many and noun.is_a("time", *ROWS) and not is_closed
 
 
+def _is_light(clause: Clause, token: Token) -> bool:
+    """The verbs of "reuniões realizadas em maio" and "terminaram em corte" say nothing."""
+    before, after = clause.before(token), clause.after(token)
+    is_held = token.is_a("field:outturn") and before.is_a("meeting") and token.follows()
+    return is_held or (token.is_a("end") and after.is_a("direction") and after.tied("em", "com"))
+
+
 def _is_first_of_its_size(clause: Clause, token: Token) -> bool:
     """Whether it reads "o primeiro desse tamanho desde quando", which asks for a record."""
     is_sized = clause.after(token).is_a("that") and clause.after(token, "that").is_a("field:size")
@@ -104,6 +112,9 @@ def _of_a_move(clause: Clause, token: Token) -> str:
     is_adjective = token.text.endswith("ing") and after.is_a(*MOVES) and after.follows()
     if token.is_a("begin", "end") and is_adjective:
         return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"
+    if token.is_a("again"):  # "voltou aos dois dígitos" is a level, and "voltou a subir" a turn
+        is_level = before.is_a("field:rate") and not clause.has("direction")
+        return "reach" if is_level else f"unknown:{token.text.lower()}"
     if token.is_a("leave") and after.is_a("field:rate"):
         return "reach"  # "left the Selic above 13%"
     is_at_a_meeting = after.is_a("time") and after.tied("em") and not clause.documents

@@ -94,7 +94,7 @@ def _meetings(draft: Draft) -> None:
     if clause.has("ever") or draft.is_one_meeting:
         clause.take("members")
     actual = clause.all("field:outturn")  # "o corte efetivo"
-    use(*(t for t in actual if clause.before(t, "field:rate").is_a(*MOVES, "decision")))
+    use(*(t for t in actual if clause.before(t, "field:rate").is_a(*MOVES, "decision", "time")))
     use(*(t for t in clause.all("between") if clause.before(t).is_a(*AGAINST_FOCUS)))
     if clause.has("field:fx"):  # the scenario that assumes it is named in the reply
         clause.take("scenario", "field:projection")
@@ -157,7 +157,10 @@ def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None
         and asks_who
         and (clause.has("same") or any(t.tied("com") for t in clause.all("who", "member")))
     ):
-        use(*clause.all("same"), *(t for t in clause.all("most") if clause.after(t).is_a("same")))
+        others = (
+            t for t in clause.all("most") if draft.is_one_meeting or clause.after(t).is_a("same")
+        )
+        use(*clause.all("same"), *others)  # "quem mais votou com ele?"
         draft.require(members[0], "allies", "=", members[0].value)
         if not draft.is_one_meeting:
             draft.require(NOTHING, "side", "=", "minority")

@@ -29,6 +29,7 @@ _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
 _IS_THERE = re.compile(r"(?i)(?:(?:is|was|are|were) there|find|ach[ae]|procur[ae]|busc[ae])\b")
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
+_OF_USES = ("list", "count", "whenever", "all", "after", "ordinal", "new", "since_when")
 _CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
 
 
@@ -93,7 +94,7 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
         return clause.has(*_COMPUTED) or (
             isinstance(previous, Query) and not clause.has("summary", "say")
         )
-    is_of_uses = clause.has("quote") and clause.has("list", "count", "whenever", "all", "after")
+    is_of_uses = clause.has("quote") and clause.has(*_OF_USES)
     return isinstance(ask, Search) and is_of_uses
 
 

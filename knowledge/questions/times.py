@@ -108,6 +108,8 @@ def _nth(clause: Clause, token: Token, context: Context) -> Found:
     """Such as "a primeira de 2024"."""
     if token.is_a("edge:end") and clause.after(token).is_a("meeting", "vote", "decision", *MOVES):
         token.kind, token.value = "ordinal", "-1"  # "the final meeting"
+    if token.is_a("begin", "end") and token.tied("que") and clause.before(token).is_a(*NOUNS):
+        return _edge_of_year(clause, token, context)
     if not token.is_a("ordinal"):
         return None
     if re.match(r"(?i)segundo [ao]s? ", clause.message[token.start :]):
@@ -120,6 +122,15 @@ def _nth(clause: Clause, token: Token, context: Context) -> Found:
         return None
     moment = context.nth_of_year(int(token.value), year.value.since.year)
     return token, year, replace(moment, marked=True)
+
+
+def _edge_of_year(clause: Clause, verb: Token, context: Context) -> Found:
+    """Such as "a reunião que abriu 2024"."""
+    year = clause.after(verb)
+    if not (year.is_a("time:year") and year.follows()):
+        return None
+    moment = context.nth_of_year(1 if verb.is_a("begin") else -1, year.value.since.year)
+    return clause.before(verb), year, replace(moment, marked=True)
 
 
 def _latest(clause: Clause, token: Token, context: Context) -> Found:

@@ -1,8 +1,9 @@
 """A question's words as tokens, and the account of which have been used."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Self
 
 from knowledge.decimals import to_number
@@ -100,6 +101,22 @@ class Clause:
         return replace(
             self, tokens=[replace(t) for t in (self.tokens if tokens is None else tokens)]
         )
+
+    def places_after(self, mark: str) -> list[int]:
+        """Those of the tokens that this punctuation mark stands before."""
+        gaps = (self.message[one.end : other.start] for one, other in pairwise(self.tokens))
+        return [place for place, gap in enumerate(gaps, 1) if mark in gap]
+
+    def cut(self, starts: Sequence[int]) -> list[Self]:
+        """In pieces, with a new one at each of these places."""
+        tokens, pieces = self.tokens, []
+        for first, stop in pairwise([0, *starts, len(tokens)]):
+            start = tokens[first - 1].end if first else self.start
+            end = tokens[stop - 1].end if stop < len(tokens) else self.end
+            skipped = [span for span in self.skipped if start <= span[0] < end]
+            piece = replace(self, tokens=tokens[first:stop], start=start, end=end, skipped=skipped)
+            pieces.append(replace(piece, continues=bool(first), remarks=[]))
+        return pieces
 
     def runs(self, tokens: Iterable[Token]) -> list[tuple[int, int]]:
         """Where these tokens stand in the message, neighbours joined."""

@@ -100,7 +100,7 @@ class _Telling:
         total = self._count()
         name = query.fields[0] if query.fields else ""
         if is_listed and name == "president" and len({row[name] for row in rows}) == 1:
-            return f"{self._named(rows)}: {view.cells(rows[0])}", each
+            return f"{self._named(rows)}: {words.value(name, rows[0][name], full=True)}", each
         if self._is_series:
             first, last = (self._dated(row) for row in (rows[0], rows[-1]))
             count = words.counted(len(rows), query.table)

@@ -23,6 +23,7 @@ _FAMILIES = (
     ("field:fx",),
     ("guidance",),
 )
+_ALSO = re.compile(r"(?i)\W*(?:\w+ ){0,2}(?:também|also)\b")
 _AUXILIARY = re.compile(
     r"(?i)\b(?:and|e),? (?:also |também )?(?:was|were|did|is|has|have|does|foi|se|teve|houve)\b"
 )
@@ -66,6 +67,8 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     """With a question mark, a question word, or in a trader's list: "altas em 2021 + o total"."""
     edges = sentence.message[max(sentence.start - 1, 0)] + sentence.message[sentence.end - 1]
     is_item = bool(set(edges) & set("+;/")) or (sentence.tokens[0].tied("e") and not is_followed)
+    if sentence.start and _ALSO.match(sentence.text) and sentence.has(*TOPICS):
+        return True
     is_whole = sentence.has(*_MEASURES) and sentence.has(*_CONTENT) and not restricts(sentence)
     if sentence.is_question or (is_item and is_whole):
         return True

@@ -22,7 +22,12 @@ from knowledge.questions.tables import one_or_many, read_own_words, settle_defau
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
 # They tell a meeting's story, and can't make a fact of it into another.
-_NARRATING = ("begin", "end", "still", "members", "same")
+_NARRATING = (
+    *("begin", "end", "edge:end", "still", "members", "same", "apart", "distance"),
+    *("field:outturn", "field:revision"),
+)
+_OF_ONE = (None, "every", "exists")
+_OF_A_DECISION = ("rate", "step", "size", "tally")
 _STATES = ("field:rate", "field:real_rate")
 
 
@@ -61,6 +66,13 @@ def read_query(
     read_own_words(draft)
     read_conditions(draft)
     _read_fields(draft)
+    if (
+        base
+        and base.table == draft.table
+        and clause.has("changed")
+        and clause.only("changed", *FRAME)
+    ):
+        draft.ask(*(name for name in base.fields if name not in _OF_A_DECISION))  # "mudou?"
     clause.is_question &= base is None or bool(draft.tests)
     read_measure(draft)
     if base:
@@ -72,8 +84,9 @@ def read_query(
 
 
 def finished(draft: Draft, basis: Basis) -> Attempt:
+    is_unclear = draft.is_unclear or draft.contradicts_itself or draft.has_a_misread_scope
     try:
-        query = None if draft.is_unclear or draft.contradicts_itself else draft.query()
+        query = None if is_unclear else draft.query()
     except ValidationError:
         query = None
     from_latest = draft.from_latest or basis in ("latest", "all")
@@ -262,7 +275,7 @@ def _read_the_rest(draft: Draft) -> None:
         clause.take("document", "texts", "eve")
         if clause.has("how_much") or draft.on("period"):
             clause.take("say")
-    if draft.is_one_meeting and draft.table in ("meetings", "votes") and draft.measure != "sum":
+    if draft.is_one_meeting and draft.table in ("meetings", "votes") and draft.measure in _OF_ONE:
         clause.take(*_NARRATING)
     if draft.group_by == "president":
         clause.take("who")

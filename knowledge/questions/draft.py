@@ -1,5 +1,6 @@
 """A query as it is being read."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 
 from knowledge.queries.fields import TableName, declared, fields_of
@@ -55,6 +56,18 @@ class Draft:
         """As "de 4 para 4,5" does if read as two levels, so that "none" would mislead."""
         equal = [c.field for c in self.where if c.op == "=" and declared()[c.field].is_quantity]
         return len(equal) > len(set(equal))
+
+    @property
+    def has_a_misread_scope(self) -> bool:
+        """Nobody counts the decisions of one meeting, or bounds a meeting by other days."""
+        scope, days = self.scope, self.context.corpus.calendar.days
+        since, until = scope.since or dt.date.min, scope.until or dt.date.max
+        is_bounded = bool(scope.since or scope.until)
+        is_idle = is_bounded and all(since <= days[m] <= until for m in scope.meetings)
+        is_counted = self.table == "meetings" and self.measure == "count" and self.is_one_meeting
+        return is_counted or (
+            bool(scope.meetings) and is_idle and not self.clause.had("time:cycle")
+        )
 
     @property
     def main_field(self) -> str:

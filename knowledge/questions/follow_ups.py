@@ -19,10 +19,10 @@ from knowledge.questions.kinds import (
     TOPICS,
     VOTING,
 )
-from knowledge.questions.moments import Context, years
+from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import naming_meetings, place
-from knowledge.questions.tokens import Clause, Token
+from knowledge.questions.tokens import Clause, Token, use
 from knowledge.reply import DocumentKind, Language
 
 _WHERE = ("time", "governor", "versus", "that", "document", *BOUNDS)
@@ -43,7 +43,7 @@ _WHOLE = (
     "meeting",
     "focus",
 )
-_PRONOUN = re.compile(r"(?i)\b(?:d?el[ea]|seus?|suas?|he|she|his|her|him)\b")
+_PRONOUN = re.compile(r"(?i)\b(?:[dn]?el[ea]|seus?|suas?|he|she|his|her|him)\b")
 
 
 @dataclass(frozen=True)
@@ -117,20 +117,11 @@ def borrow(clause: Clause, setting: Setting) -> None:
         return
     for lender in _lenders(clause, setting):
         if times := _with_bounds(lender, naming_meetings(lender.copy()) or lender.all("time")):
-            _take_in(clause, _copies(clause, times))
+            clause.tokens += _copies(clause, times)
+            use(*clause.all("that_year:0"))
             return
-
-
-def _take_in(clause: Clause, times: list[Token]) -> None:
-    """ "Em cada reunião daquele ano" is that year's meetings, whatever else the year is for."""
-    if clause.has("that_year:0") and [token.kind for token in times] == ["time"]:
-        times[0].value = years(times[0].value.since.year)
-    clause.tokens += times
-    for token in clause.all("that_year:0"):
-        token.used = True
-        if clause.before(token).is_a("meeting", "series:meetings") and times[0].is_a("time:year"):
-            clause.merge(token, token, "time", replace(times[0].value, marked=True))
-            times[0].used = not clause.has("field:projection", "focus")
+    if clause.remarks and clause.has(*ACROSS) and _points_at_nothing(clause):
+        raise UnreadError(Declined("unplaced"))
 
 
 def leans(clause: Clause, setting: Setting) -> bool:
@@ -222,6 +213,12 @@ def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -
         in_office |= named[-1].is_a("governor") and not is_voting
         kind = "governor" if in_office else "member"
         clause.tokens.append(Token(kind, named[-1].value, "", clause.end, clause.end))
+
+
+def _points_at_nothing(clause: Clause) -> bool:
+    """As "quantas altas ele teve?" does, if the remark before it gave no time and no person."""
+    is_about_it = clause.has("member", "quote", "field", "time")
+    return bool(_PRONOUN.search(clause.text)) and not is_about_it
 
 
 def _lenders(clause: Clause, setting: Setting) -> list[Clause]:

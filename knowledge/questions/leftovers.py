@@ -7,9 +7,11 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import Ask, Declined
 from knowledge.questions.computed import Attempt
 from knowledge.questions.kinds import (
+    AGAINST_FOCUS,
     BOUNDS,
     COMPUTING,
     DECISIONS,
+    MOVES,
     PROSE,
     STRANGE,
     TABULATED,
@@ -43,12 +45,22 @@ def without_idioms(attempt: Attempt) -> Attempt:
             t.is_a(*STRANGE, *_OF_AN_OCCASION) for t in run
         )
         is_asked = clause.has("how_much", "what", "where", "who") or clause.had("or")
+        is_loose = len(run) == 1 and (
+            _only_dates(clause, run[0]) or (is_asked and _is_a_loose_verb(clause, run[0]))
+        )
         is_context = is_occasion or all(t.background and not t.is_a("subject") for t in run)
         if is_context:
             asides.append(words)
-        if is_context or (is_asked and len(run) == 1 and _is_a_loose_verb(clause, run[0])):
+        if is_context or is_loose:
             use(*run)
     return replace(attempt, asides=tuple(asides))
+
+
+def _only_dates(clause: Clause, token: Token) -> bool:
+    """As "noite" does in "na noite de 29 de julho"."""
+    time = clause.after(token)
+    is_dated = time.is_a("time:day", "time:month") and time.follows("de") and time.tied("de")
+    return token.is_a("unknown") and token.tied("em") and token.text.islower() and is_dated
 
 
 def _is_a_loose_verb(clause: Clause, token: Token) -> bool:
@@ -68,6 +80,8 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         return is_a_topic or not (
             clause.has("quote", "word") or attempt.clause.has("compare", "number", "not")
         )
+    if _only_a_table_tells(clause):
+        return False
     is_prose = bool(clause.documents) or any(t.is_a(*PROSE, "say", "texts") for t in leftovers)
     has_subject = any(token.is_a("subject") for token in leftovers)
     is_unknown = has_subject or any(token.is_a("unknown") for token in leftovers)
@@ -103,6 +117,15 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
         or not (is_of_decisions or clause.has("field", "index"))
         or (has_subject and not is_of_decisions)
     )
+
+
+def _only_a_table_tells(clause: Clause) -> bool:
+    """A count of decisions, or someone's lost votes, with no word of what the documents say."""
+    if clause.documents or clause.has("say", *PROSE):
+        return False
+    counted = (clause.after(token, "meeting", "decision") for token in clause.all("count"))
+    is_count = any(noun.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") for noun in counted)
+    return is_count or (clause.has("side:minority") and not clause.has("subject", "what:thing"))
 
 
 def _is_of_one_meeting(attempt: Attempt, clause: Clause) -> bool:

@@ -79,6 +79,14 @@ def _read_arithmetic(draft: Draft) -> None:
         )
         draft.measure, draft.fields = "mean", ["count" if is_of_lengths else name]
         draft.is_history = True
+    elif (
+        draft.table == "meetings"
+        and draft.is_one_meeting
+        and clause.had("count")
+        and clause.had("vote", "field:tally")
+    ):
+        clause.take("count", "vote", "versus")  # "por quantos votos contra quantos?"
+        draft.lead_with("tally")
     elif draft.table == "cycles" and counts_meetings:
         clause.take("count")
         draft.ask("count")

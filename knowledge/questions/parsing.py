@@ -150,8 +150,8 @@ class _Reader:
         )
         if earlier and is_a_tail(clause, self.previous):
             return None
-        borrow(clause, setting)
         try:
+            borrow(clause, setting)
             return read_part(clause.copy(), setting)
         except UnreadError as unread:
             return Part(clause.text, unread.declined)

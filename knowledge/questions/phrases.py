@@ -24,6 +24,7 @@ _AROUND = (
     *("not", "or", "total", "duration", "streak", "personal", "reach"),
 )
 _ACROSS = ("when", "where", "what", "count", "ordinal", "list", "since_when", "whenever", "all")
+_CITED = re.compile(r"(?i)ad[oa]s?$")  # "o desemprego citado na ata?" asks for the figure
 _HAS = re.compile(r"(?i)\b(?:tem|tinha|have) (?!alg|any|some)")
 _LONGEST_UNQUOTED = 6  # words; more is a description of a sentence
 _SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for grammar
@@ -50,6 +51,7 @@ def asks_if_it_is_there(clause: Clause) -> bool:
     """Whether it reads "a ata cita X?", where X may be the very words or else a subject."""
     is_open = clause.has(*ASKING, *PROSE, "changed", "evolve", "or")
     is_open |= any(token.tied("que") for token in clause.tokens[:1])
+    is_open |= len(clause.all("time")) > 1 or any(_CITED.search(t.text) for t in clause.all("say"))
     is_said = clause.has("say") or _HAS.search(clause.text)
     return bool(clause.is_question and is_said and clause.documents and not is_open)
 
@@ -78,7 +80,7 @@ def read_phrase(clause: Clause, context: Context, base: Query | None = None) -> 
     _read_measure(draft, is_across=is_across)
     clause.take(*_SPOKEN, "still", "that", "total", "personal", "reach", "whenever", "series")
     if clause.had("phrase"):
-        clause.take("prose")  # "is it new wording?"
+        clause.take("prose", "field:outturn")  # "is it new wording?", "era de fato nova?"
     read_conditions(draft)
     if documents := [*map(str, clause.documents or (base.keyed("document") if base else ()))]:
         draft.require(NOTHING, "document", "=", one_or_many(documents))

@@ -78,8 +78,15 @@ def read_superlative(draft: Draft) -> None:
     is_among_groups = is_among_groups or (draft.group_by == "year" and clause.had("length:365"))
     if is_among_groups:
         _rank_groups(draft, token)
-    elif token.is_a("order") or (token.is_a("longest") and draft.table == "cycles"):
+    elif token.is_a("order") or (draft.table == "cycles" and _is_of_length(clause, token)):
         _rank_rows(draft, token)
+
+
+def _is_of_length(clause: Clause, token: Token) -> bool:
+    """Of a cycle: "o mais longo", "o que teve mais altas"."""
+    return token.is_a("longest") or (
+        token.is_a("most") and clause.after(token).is_a(*MOVES, "meeting")
+    )
 
 
 def _rank_groups(draft: Draft, token: Token) -> None:
@@ -118,7 +125,7 @@ def _rank_rows(draft: Draft, token: Token) -> None:
 
 def _ranked_field(draft: Draft, token: Token) -> str:
     clause, after = draft.clause, draft.clause.after(token)
-    if draft.table == "cycles" and (token.is_a("longest") or clause.has("meeting")):
+    if draft.table == "cycles" and (_is_of_length(clause, token) or clause.has("meeting")):
         clause.take("count")
         return "days" if "days" in draft.fields or clause.take("length") else "count"
     if after.is_a("field") and after.value in draft.fields and declared()[after.value].is_quantity:

@@ -9,11 +9,12 @@ from knowledge.questions.tokens import NOTHING, Clause
 
 # Small words that have no token of their own.
 _ONLY = re.compile(
-    r"(?i)(?<!\beu )(?<!\bi )\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b"
+    r"(?i)(?<!\beu )(?<!\bi )\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b(?! me )"
     r"|\b(?:assum|sup[oô])\w+"
 )
 _PURPOSE = re.compile(
-    r"(?i)(?:^|, )\s*(?:para (?:uma?|\w+[aei]r)|for (?:an?|my|our)|to \w+"
+    r"(?i)(?:^|, )\s*(?:para (?:uma?|fins|efeitos?|p[ôo]r|\w+[aei]r)|como contraponto"
+    r"|for (?:an?|my|our)|to \w+"
     r"|uma? (?:d[úu]vida|curiosidade|pergunta))\b"
 )
 _GERUND = re.compile(r"(?i)\W*\w+(?:ndo|ing) ")
@@ -56,6 +57,9 @@ def leans_on(question: Clause, remark: Clause) -> bool:
     if remark.has("quote") and question.has("word", "say"):
         return False
     if not question.has(*TOPICS, *STRANGE, "guidance", "summary", "quote", "new", "still"):
+        return True
+    is_reported = remark.has("copom", "document") and remark.has("say", "reading")
+    if is_reported and not (remark.has("personal") or question.has(*TOPICS, "quote", "word")):
         return True
     lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "document")
     pointed_at = (question.after(token) for token in question.all("that"))
@@ -115,7 +119,8 @@ def _is_aside(piece: Clause, earlier: Sequence[Clause], later: Sequence[Clause])
         return False
     is_dated = piece.has("number", "month") and not piece.has(*STRANGE)
     is_chat = piece.has("personal") and not piece.has("count")
-    is_chat &= is_idle or later[-1].has("request", *OPENERS)
+    is_asked_later = any(each.has("request", *OPENERS) for each in later)
+    is_chat &= is_asked_later or (is_idle and (piece.is_question or not piece.has("meeting")))
     return (is_purpose and not is_dated) or is_chat or (is_idle and _is_preface(piece))
 
 

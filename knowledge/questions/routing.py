@@ -157,7 +157,8 @@ def _may_be_a_figure(clause: Clause) -> bool:
         and not has("field", "decision", "index", "focus", "at_horizon")
     ):
         return False
-    if has("field:neutral_rate") and has("evolve", "changed", "over", "when", "series", *MOVES):
+    is_a_story = has("evolve", "changed", "over", "when", "series", *MOVES) and not has("number")
+    if has("field:neutral_rate") and is_a_story:
         return False  # its turning points say more than its series
     if (
         has("changed:text", "changed:noun")

@@ -41,6 +41,8 @@ def _is_anothers(clause: Clause, token: Token) -> bool:
     """Whether it reads "a alta da carne" or "a taxa de participação", and is not the Copom's."""
     before, owner = clause.before(token), clause.after(token)
     match token.text.lower():
+        case "terminal":  # of one meeting it is what the Copom signalled, which no table has
+            return not clause.has("cycle", "phase")
         case "rate":
             return before.is_a(*STRANGE) and token.follows()
         case "taxa":
@@ -115,6 +117,15 @@ def _of_a_move(clause: Clause, token: Token) -> str:
     if token.is_a("again"):  # "voltou aos dois dígitos" is a level, and "voltou a subir" a turn
         is_level = before.is_a("field:rate") and not clause.has("direction")
         return "reach" if is_level else f"unknown:{token.text.lower()}"
+    if token.is_a("in_line") and after.is_a("number", "digits"):
+        return "reach"  # "bateu 4%"
+    if (
+        token.is_a("direction:cut")
+        and token.text.lower() == "drop"
+        and after.is_a("time")
+        and not after.links
+    ):
+        return "except"  # "now drop 2022"
     if token.is_a("leave") and after.is_a("field:rate"):
         return "reach"  # "left the Selic above 13%"
     is_at_a_meeting = after.is_a("time") and after.tied("em") and not clause.documents
@@ -135,7 +146,9 @@ def _of_a_change(clause: Clause, token: Token) -> str:
     if clause.has(*_PRICES):
         return ""
     is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))
-    is_of_decisions = clause.has("decision", "field:rate", *MOVES, "count") and not clause.documents
+    is_of_decisions = (
+        clause.has("decision", "field:rate", "unit:bp", *MOVES, "count") and not clause.documents
+    )
     is_off &= not clause.has("how_much") or after.tied("de", "from")
     differs = token.is_a("changed:text", "changed:noun", "apart", "field:error", "field:gap")
     return "surprise" if differs and is_off and is_of_decisions else ""

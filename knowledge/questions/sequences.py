@@ -82,7 +82,10 @@ def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
         if is_marker and (not token.is_a("each") or after.is_a(*_EVENTS, "ordinal")):
             return token
     event = clause.after(shifts[0], "meeting", "decision", "that") if shifts else NOTHING
-    is_followed = event.tied("a", "de", "que") or event.is_a("ordinal", "where", "when")
+    is_followed = event.tied("a", "de", "que") or event.is_a("ordinal", "where", "when", *_EVENTS)
+    is_followed |= (
+        event.is_a("time") and clause.after(event).is_a(*_EVENTS) and not clause.after(event).links
+    )
     return shifts[0] if is_followed else None
 
 

@@ -102,6 +102,11 @@ def _meetings(draft: Draft) -> None:
         clause.take("focus", "ahead", "twelve", "expect", "field:rate", "index:ipca")
     if clause.has("field:neutral_rate"):
         clause.take("field:projection")
+        if clause.has("number") and clause.take(
+            "changed", "field:revision", "reach", "last_for", *MOVES
+        ):
+            use(*clause.all("number")[:-1])  # "de 4 para 4,5"
+            draft.pick, draft.is_history = Pick(order="first"), True  # when it was set there
     if clause.take("calendar"):
         draft.ask("date", "ata_day")
     is_tested = clause.has(*AGAINST_FOCUS, *COMPARING) or (

@@ -26,7 +26,7 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
-_IS_THERE = re.compile(r"(?i)(?:(?:is|was|are|were) there|find|ach[ae]|procur[ae]|busc[ae])\b")
+_FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|localiz)[ae]r?)\b")
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _OF_USES = ("list", "count", "whenever", "all", "after", "ordinal", "new", "since_when")
@@ -123,7 +123,7 @@ def _is_sought(clause: Clause, noun: Token) -> bool:
     is_defined = clause.after(noun).is_a("where") or clause.after(noun, "copom").tied("que")
     if (
         is_defined
-        and (clause.has("request") or _IS_THERE.match(clause.text))
+        and (clause.has("request") or _FIND.search(clause.text))
         and not before.is_a("ordinal", "time")
     ):
         return not clause.has("time")
@@ -161,6 +161,9 @@ def _is_of_the_text(clause: Clause, change: Token, *, is_pair: bool) -> bool:
     """Rather than "a mudança da meta", or a change that the Copom spoke of."""
     owner = clause.after(change)
     is_reported = any(token.start < change.start for token in clause.all("say", "guidance"))
+    is_between_things = owner.is_a("between") and clause.after(owner).is_a(*STRANGE)
+    if not is_pair and (is_between_things or (is_reported and change.tied("de"))):
+        return False
     if change.is_a("changed:noun") and not is_pair:
         return not (
             is_reported or (owner.is_a(*STRANGE, "index", "field") and owner.tied("de", "em"))
@@ -261,7 +264,11 @@ def _premises(
     clause: Clause, times: list[Token], scope: Scope, context: Context
 ) -> tuple[Condition, ...]:
     """What "por que cortou 50…?" and "o corte de março…" take for granted."""
-    if len(scope.meetings) != 1 or clause.has("not", "side", "members", "vote", "or", "guidance"):
+    if len(scope.meetings) != 1 or clause.has("side", "members", "or", "guidance"):
+        return ()
+    if _asks_why_it_held(clause):
+        return (Condition(field="direction", value="hold"),)
+    if clause.has("not", "vote"):
         return ()
     stated = _claim_after_why(clause) or (_claim_before(clause, times[0]) if times else [])
     query = (
@@ -276,13 +283,17 @@ def _premises(
     )
 
 
+def _asks_why_it_held(clause: Clause) -> bool:
+    """Whether it reads "por que não mexeu nos juros?"."""
+    return clause.has("why") and any(clause.after(t).is_a("move") for t in clause.all("not"))
+
+
 def _claim_after_why(clause: Clause) -> list[Token]:
     """A move in the infinitive was only debated."""
     stated: list[Token] = []
     token = next(iter(clause.all("why")), NOTHING)
-    while (token := clause.after(token, "time", "copom", "decision", "document", "reach")).is_a(
-        *_CLAIMS
-    ):
+    passed_over = ("why", "time", "copom", "decision", "document", "reach")
+    while (token := clause.after(token, *passed_over)).is_a(*_CLAIMS):
         stated.append(token)
     is_done = clause.had("decision") or (stated and stated[0].tied("a"))  # "o que o levou a subir"
     is_debated = stated and stated[0].text.lower().endswith("r") and not is_done

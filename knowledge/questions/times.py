@@ -37,6 +37,9 @@ def read_times(clause: Clause, context: Context) -> None:
             dates.complete_year(clause, token, context)
     for token in clause.all("that_year"):
         _read_that_year(clause, token, context)
+    for token in clause.all("ordinal"):  # "a primeira daquele ano"
+        if found := _nth(clause, token, context):
+            clause.merge(found[0], found[1], "time", found[2])
 
 
 def _is_every_year(clause: Clause, token: Token) -> bool:
@@ -189,7 +192,13 @@ def _relative(clause: Clause, token: Token, context: Context) -> Found:
     """Such as "hoje", "a anterior", "duas reuniões antes" and "a reunião depois da 270"."""
     before, after = clause.before(token), clause.after(token)
     opens = before is NOTHING and (after.follows("de") or not after.adjacent)
-    if token.is_a("now") and (opens or re.match(r"(?i)(?:s[óo]|only|just) ", clause.text)):
+    is_an_order = clause.has("restrict", "except", "that") and token.text.lower() in (
+        "agora",
+        "now",
+    )
+    if token.is_a("now") and (
+        opens or is_an_order or re.match(r"(?i)(?:s[óo]|only|just) ", clause.text)
+    ):
         token.kind = "follow"  # "agora só os cortes"
     elif token.is_a("now") and not (
         before.is_a("cycle", "members") or after.is_a("cycle", "members")
@@ -290,13 +299,22 @@ def _read_offset(clause: Clause, length: Token, context: Context) -> None:
 def _read_that_year(clause: Clause, token: Token, context: Context) -> None:
     """ "Aquele ano" is that of the other time in the question, or the conversation's."""
     after, shift = clause.after(token), int(token.value)
-    others = [t.value for t in clause.all("time") if not (t.value.fault or t.value.shift)]
+    told = [t for remark in clause.remarks for t in remark.tokens if t.is_a("time")]
+    earlier = [t for t in clause.all("time") if t.start < token.start]
+    nearest_first = [*earlier[:1], *reversed(told), *clause.all("time")]
+    others = [t for t in nearest_first if not (t.value.fault or t.value.shift)]
     if after.is_a("time:year") and after.follows("de", "a"):  # "o próprio ano de 2026"
         clause.merge(token, after, "time", years(after.value.since.year + shift))
     elif others or context.followed:
-        day = others[0].since if others else context.day_of(context.followed[-1])
+        year = _year_of(others[0]) if others else context.day_of(context.followed[-1]).year
         is_marked = clause.before(token).is_a("meeting", "document", "series:meetings")
-        clause.merge(token, token, "time", replace(years(day.year + shift), marked=is_marked))
+        clause.merge(token, token, "time", replace(years(year + shift), marked=is_marked))
+
+
+def _year_of(time: Token) -> int:
+    """As it was typed: "o aperto de 2025" began in 2024."""
+    typed = re.search(r"(?:19|20)\d\d", time.text)
+    return int(typed[0] if typed else time.value.since.year)
 
 
 def _is_restricted(clause: Clause, noun: Token) -> bool:

@@ -13,6 +13,7 @@ _ANCHORS = ("field", "focus", *MOVES, *AGAINST_FOCUS)
 _LARGEST_STEP_IN_POINTS = 3  # "corte de 0,5" is in points, and "corte de 50" in basis points
 _SMALLEST_STEP_BP = 12.5
 _HIGHEST_RATE = 45
+_MOST_AGAINST = 4
 _TWO_DIGITS = 10
 
 
@@ -26,6 +27,13 @@ def read_amounts(draft: Draft) -> None:
         figure = figure if figure.is_a("field") else draft.clause.after(token)
         if figure.is_a("field") and declared()[figure.value].is_quantity:
             draft.require(token, figure.value, draft.signed(token.value, token), 0)
+    for token in draft.clause.all("number"):  # "três ou mais votos contra"
+        noun = draft.clause.after(token, "or_so")
+        is_lost = noun.is_a("side:minority", "unanimous:false") and not noun.links
+        is_lost &= number_of(token) <= _MOST_AGAINST
+        if is_lost and draft.table == "meetings" and not draft.is_one_meeting:
+            op = _operator(draft, token, draft.clause.before(token))
+            draft.require(use(token, noun)[0], "against", op, round(number_of(token)))
     for token in draft.clause.all("number", "points"):
         if not token.used and not _is_a_count(draft, token):
             _read_amount(draft, token)

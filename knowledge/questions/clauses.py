@@ -23,6 +23,7 @@ _FAMILIES = (
     ("field:fx",),
     ("guidance",),
 )
+_INTERROGATIVE = re.compile(r"(?i)(?:o |por |desde |há )?qu|wh|how|onde|reuni|dia|m[êe]s|ano")
 _ALSO = re.compile(r"(?i)\W*(?:\w+ ){0,2}(?:também|also)\b")
 _AUXILIARY = re.compile(
     r"(?i)\b(?:and|e),? (?:also |também )?(?:was|were|did|is|has|have|does|foi|se|teve|houve)\b"
@@ -37,7 +38,9 @@ def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
     sentences = [each for each in _sentences(message, tokens) if each.tokens]
     for place, sentence in enumerate(sentences):
         coming = next(filter(_asks, sentences[place + 1 :]), None)
-        if _asks(sentence, is_followed=bool(coming)) or not (coming or questions):
+        if questions and _only_says_where(sentence):
+            questions[-1] = _joined(questions[-1], sentence)
+        elif _asks(sentence, is_followed=bool(coming)) or not (coming or questions):
             whole = _joined(waiting, without_asides(without_preface(sentence, remarks), remarks))
             if remarks and leans_on(whole, remarks[-1]):
                 whole = _joined(as_background(without_asides(remarks.pop(), remarks)), whole)
@@ -91,6 +94,12 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     )
 
 
+def _only_says_where(sentence: Clause) -> bool:
+    """As "o que a ata 277 diz?" does, after a question."""
+    is_bare = sentence.only("what:thing", "say", "document", "copom", "number", "nth", "month")
+    return is_bare and sentence.has("say") and not sentence.tokens[0].tied("e")
+
+
 def _joined(first: Clause | None, second: Clause) -> Clause:
     if first is None:
         return second
@@ -130,7 +139,8 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
             and ":" not in gap
             and any(t.is_a(*OPENERS) and not t.is_a("when", "where", "whether") for t in so_far)
         )
-        if token.tied("e") or (is_listed and not token.is_a("how", "when")):
+        is_listed &= bool(_INTERROGATIVE.match(token.text)) and not token.is_a("how", "when")
+        if token.tied("e") or is_listed:
             return True
     is_next_item = (
         token.tied(",") and token.tied("e") and token.is_a(*STRANGE) and token.text.istitle()
@@ -143,6 +153,7 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
     )
     if not token.tied("e") or is_in_range or so_far[-1].is_a("order", "ordinal"):
         return False
+    has_asked |= token.tied(",") and token.is_a("ordinal")
     has_asked |= token.is_a("ordinal") and so_far[0].is_a("field")  # "tamanho de X e último Y"
     return (has_asked and token.is_a(*_MEASURES)) or _is_other_figure(so_far, token)
 

@@ -36,6 +36,8 @@ def read_conditions(draft: Draft) -> None:
         draft.require(
             token, "tally", draft.signed("=", token), f"{token.value[0]}×{token.value[-1]}"
         )
+    if len(draft.tests) > 1:
+        clause.take("both")
     for token in clause.all("of_month"):
         draft.require(token, "month", draft.signed("=", token), token.value)
         draft.is_history = True

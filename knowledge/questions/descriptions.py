@@ -41,6 +41,8 @@ def read_descriptions(clause: Clause, context: Context) -> None:
     for token in clause:
         if token.is_a("cycle", "phase"):
             _read_cycle(clause, token, context)
+    if clause.has("time:cycle") and clause.has("length", "duration"):
+        _read_first_to_last(clause)
     for token in clause.all(*NOUNS):
         _read_decision_that(clause, token, context)
     for token in clause:
@@ -237,7 +239,7 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
         last = clause.after(last)
     inside, lead = clause.through(first, last), clause.before(first)
     goes_further = clause.after(last).tied("que") and clause.after(last).is_a("decision", *_EVENTS)
-    is_explained = clause.has("why") and clause.has("time:month", "time:meetings")
+    is_explained = clause.has("why") and any(not t.value.bare for t in clause.all("time:month"))
     if (
         goes_further
         or is_explained
@@ -263,6 +265,16 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
             context.of_meetings(*meetings), marked=True, described=not anchor.is_a(*_EVENTS)
         )
         clause.merge(first, last, "time", moment)
+
+
+def _read_first_to_last(clause: Clause) -> None:
+    """ "Da primeira à última alta" is how a cycle is timed anyway."""
+    for first in clause.all("ordinal:1"):
+        last = clause.after(first, *MOVES, *NOUNS, "until")
+        if last.is_a("ordinal:-1") or (last.is_a("time:meetings") and last.text == "last"):
+            use_if(clause.before(first), "between")
+            use_if(clause.after(last), *MOVES, *NOUNS)
+            use(*clause.through(first, last))
 
 
 def _read_decision_that(clause: Clause, noun: Token, context: Context) -> None:

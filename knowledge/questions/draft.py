@@ -65,8 +65,10 @@ class Draft:
         is_bounded = bool(scope.since or scope.until)
         is_idle = is_bounded and all(since <= days[m] <= until for m in scope.meetings)
         is_counted = self.table == "meetings" and self.measure == "count" and self.is_one_meeting
-        return is_counted or (
-            bool(scope.meetings) and is_idle and not self.clause.had("time:cycle")
+        return (
+            since > until
+            or is_counted
+            or (bool(scope.meetings) and is_idle and not self.clause.had("time:cycle"))
         )
 
     @property

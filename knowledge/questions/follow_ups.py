@@ -108,7 +108,9 @@ def borrow(clause: Clause, setting: Setting) -> None:
         clause.tokens += _copies(
             clause, [t for remark in clause.remarks[-1:] for t in remark.all("quote")]
         )
-    has_period = clause.has("field:projection", "index")
+    has_period = clause.has("field:projection", "index", "indicator") or (
+        clause.has("focus") and clause.has("field")
+    )
     own = [t for t in clause.all("time") if not (t.is_a("time:year") and has_period)]
     if own and all(token.is_a("time:relative") for token in own):  # "antes dele, …"
         points = [t for r in clause.remarks[-1:] for t in r.all("time:month", "time:meetings")]

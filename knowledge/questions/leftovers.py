@@ -48,10 +48,9 @@ def without_idioms(attempt: Attempt) -> Attempt:
         is_loose = len(run) == 1 and (
             _only_dates(clause, run[0]) or (is_asked and _is_a_loose_verb(clause, run[0]))
         )
-        is_context = is_occasion or all(t.background and not t.is_a("subject") for t in run)
-        if is_context:
+        if is_occasion:
             asides.append(words)
-        if is_context or is_loose:
+        if is_occasion or is_loose:
             use(*run)
     return replace(attempt, asides=tuple(asides))
 
@@ -120,12 +119,14 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
 
 
 def _only_a_table_tells(clause: Clause) -> bool:
-    """A count of decisions, or someone's lost votes, with no word of what the documents say."""
+    """A count of decisions, a lost vote, a surprise or an error, and no word of what was said."""
     if clause.documents or clause.has("say", *PROSE):
         return False
     counted = (clause.after(token, "meeting", "decision") for token in clause.all("count"))
     is_count = any(noun.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") for noun in counted)
-    return is_count or (clause.has("side:minority") and not clause.has("subject", "what:thing"))
+    is_lost = clause.has("side:minority") and not clause.has("subject", "what:thing")
+    is_off = clause.has("focus") and clause.has("unit:bp") and clause.has("decision", *MOVES)
+    return is_count or is_lost or is_off or (clause.has("field:error") and clause.has("how_much"))
 
 
 def _is_of_one_meeting(attempt: Attempt, clause: Clause) -> bool:

@@ -25,6 +25,7 @@ _AROUND = (
 )
 _ACROSS = ("when", "where", "what", "count", "ordinal", "list", "since_when", "whenever", "all")
 _CITED = re.compile(r"(?i)ad[oa]s?$")  # "o desemprego citado na ata?" asks for the figure
+_IN_MANY = re.compile(r"(?i) em qua(?:is|ntas|ntos) ")
 _HAS = re.compile(r"(?i)\b(?:tem|tinha|have) (?!alg|any|some)")
 _LONGEST_UNQUOTED = 6  # words; more is a description of a sentence
 _SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for grammar
@@ -122,13 +123,11 @@ def _is_across(clause: Clause) -> bool:
 def _read_state(draft: Draft, *, is_across: bool) -> None:
     clause = draft.clause
     for token in clause.all("leave"):  # "saiu em quantas atas" is "appeared"
-        token.kind = (
-            "say"
-            if clause.after(token).is_a("count") and clause.after(token).tied("em")
-            else "leave"
-        )
+        if _IN_MANY.match(clause.message, token.end):
+            token.kind = "say"
     is_standing = clause.has("since_when", "duration")
     if clause.take("leave"):
+        clause.take("since_when")
         state = "left"
     elif clause.take("new", "enter", "begin", "since_when", "duration", "streak"):
         state = "entered"

@@ -38,7 +38,7 @@ def _read_days_between(draft: Draft) -> None:
 def _kind_of_run(draft: Draft) -> Measure | None:
     has = draft.clause.has
     is_of_holds = [(c.field, c.op, c.value) for c in draft.tests] == [("direction", "=", "hold")]
-    if (has("streak") and not has("since_when")) or (_stays_on(draft) and has("count")):
+    if (has("streak") and not has("since_when", "duration")) or (_stays_on(draft) and has("count")):
         return "streak"
     if has("duration") or (has("since_when") and not has("order")):
         return "duration"
@@ -54,6 +54,8 @@ def _stays_on(draft: Draft) -> bool:
 def _pick_run(draft: Draft) -> None:
     clause = draft.clause
     counts_onwards = draft.is_one_meeting and draft.measure == "duration"
+    draft.is_unclear |= counts_onwards and clause.had("before")
+    draft.is_unclear |= clause.has("streak:first") and not (draft.scope.since or draft.on("rate"))
     if counts_onwards:
         draft.scope = Scope(since=draft.context.day_of(draft.scope.meetings[0]))
     is_first = bool(draft.scope.since) and (clause.has("streak:first") or _stays_on(draft))

@@ -21,6 +21,7 @@ _GERUND = re.compile(r"(?i)\W*\w+(?:ndo|ing) ")
 _PREPOSITION = re.compile(
     r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
 )
+_PLACE = re.compile(r"(?i)\s*(?:em|n[ao]s?|in|on|at) ")
 _GLOSS = re.compile(
     r"(?i)[\s,(]*(?:que (?:foi|era|[ée])|which (?:was|is)|marcad[oa]"
     r"|(?:um |o )?ano d|(?:an?|the) year)"
@@ -70,6 +71,25 @@ def as_background(remark: Clause) -> Clause:
     return replace(remark, tokens=[replace(token, background=True) for token in remark.tokens])
 
 
+def drop_background(clause: Clause) -> None:
+    """Of "Ouvi que em maio de 2003 houve um corte enorme. De quanto?", keep the date and the cut.
+
+    A remark with a name or a subject in it stays whole: the cut may be somebody else's.
+    """
+    told = [token for token in clause if token.background]
+    idle = [token for token in told if not token.is_a(*TOPICS, "time", "number", "unit")]
+    is_dated = [
+        token.is_a("time:month", "time:meetings") for token in told if token.is_a("time")
+    ] == [True]
+    is_anothers = any(
+        t.is_a("subject", "not") or (t.is_a("unknown") and not t.text.islower()) for t in idle[1:]
+    )
+    asks_figure = any(not token.background for token in clause.all("how_much", "count", "who"))
+    if idle and is_dated and asks_figure and not (is_anothers or clause.documents):
+        clause.remarks.append(replace(clause, tokens=[], end=told[-1].end, remarks=[]))
+        clause.tokens = [token for token in clause.tokens if token not in idle]
+
+
 def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     """Take out "Estou curioso sobre a crise:", if what follows needs nothing from it."""
     if not (colons := sentence.places_after(":")):
@@ -115,7 +135,8 @@ def _is_aside(piece: Clause, earlier: Sequence[Clause], later: Sequence[Clause])
         is_gloss = later and earlier[-1].tokens[-1].is_a("number") and _GLOSS.match(piece.text)
         is_chat = piece.has("personal") or _is_preface(piece) or (later and is_purpose)
         return is_idle and bool(is_gloss or is_chat)
-    if piece.has("what", "quote") or not later:
+    says_where = _PLACE.match(piece.text) and piece.has("month", "number", "day")
+    if piece.has("what", "quote") or says_where or not later:
         return False
     is_dated = piece.has("number", "month") and not piece.has(*STRANGE)
     is_chat = piece.has("personal") and not piece.has("count")

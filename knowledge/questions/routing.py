@@ -158,8 +158,8 @@ def _may_be_a_figure(clause: Clause) -> bool:
     ):
         return False
     is_a_story = has("evolve", "changed", "over", "when", "series", *MOVES) and not has("number")
-    if has("field:neutral_rate") and is_a_story:
-        return False  # its turning points say more than its series
+    if has("field:neutral_rate") and (is_a_story or (clause.documents and not has("number"))):
+        return False  # its turning points say more than its series, and not every ata states it
     if (
         has("changed:text", "changed:noun")
         and (clause.documents or has("what:thing"))

@@ -36,7 +36,7 @@ _SHAPES = {
     rf"|{_YEAR}[ -]?[qt][1-4]",
     "month_year": rf"\d\d?[-/.]{_YEAR}|{_YEAR}-(?:0[1-9]|1[0-2])(?!\d)",
     "pair": r"\d\d?/\d\d(?!\d)",
-    "score": r"[1-9] ?x ?\d(?![\d,.]\d)",
+    "score": r"[1-9] ?x ?\d(?![\d,.]\d)|[4-8](?:-| a | to )[1-4](?![\d,.]?\d| ?%)",
     "document_number": r"(?<![a-z])[ac]\d{3}(?!\d)|#\d+",
     "nth": r"\d+(?:\.?[ao]|st|nd|rd|th)(?![a-z])",
     "number": r"\d+(?:[.,]\d+)?",
@@ -161,7 +161,11 @@ def _is_month(pieces: Sequence[_Piece], place: int, known: Lexicon) -> bool:
     is_english = "a" in known.articles
     if is_english and word != "may":
         return bool(after) and after[0].shape == "dash" and dated
-    led = before in known.links or before in ("the", "between", "since", "entre", "desde")
+    led = (
+        before in known.links
+        or (is_english and before.isdigit())
+        or before in ("the", "between", "since", "entre", "desde")
+    )
     return dated or (led and word != "dez")
 
 
@@ -196,7 +200,8 @@ def _respelt(word: str, typed: str, known: Lexicon) -> str:
         or word.endswith(("ria", "riam"))
     ):
         return word
-    return word if typed.istitle() and len(word) < 7 else corrected(word, _steering(known.words))
+    near = word if typed.istitle() and len(word) < 7 else corrected(word, _steering(known.words))
+    return word if near == f"{word}r" else near  # "desconta" is no slip for "descontar"
 
 
 @cache

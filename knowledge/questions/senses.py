@@ -23,6 +23,9 @@ def read_senses(clause: Clause) -> None:
     for token in clause:
         if token.is_a("group:cycle") and clause.after(token).is_a("direction", "begin"):
             token.kind, token.value, token.plural = "cycle", "", True  # "cada ciclo de alta"
+        elif token.is_a("from_level"):  # "partiram de uma Selic abaixo de 8%"
+            rate = clause.after(token)
+            clause.merge(token, rate if rate.is_a("field") else token, "field", "previous_rate")
         elif token.is_a("nearest"):
             token.kind, token.value = "order", "smallest"
             clause.tokens.append(Token("distance", "", "", clause.end, clause.end))
@@ -77,15 +80,22 @@ def _is_among(clause: Clause, token: Token) -> bool:
     """The "entre" of "entre as reuniões de 2021" opens no range."""
     noun = clause.after(token)
     is_many = noun.plural or (noun.is_a("time") and noun.value.marked and noun.is_a("time:year"))
-    is_closed = any(t.tied("e", "a") and t.start > noun.start for t in clause.all("time"))
+    is_closed = any(t.tied("e") and t.start > noun.start for t in clause.all("time"))
     return token.is_a("between") and is_many and noun.is_a("time", *ROWS) and not is_closed
 
 
 def _is_light(clause: Clause, token: Token) -> bool:
-    """The verbs of "reuniões realizadas em maio" and "terminaram em corte" say nothing."""
+    """The verbs of "reuniões realizadas em maio" and "terminaram em corte" say nothing here."""
     before, after = clause.before(token), clause.after(token)
     is_held = token.is_a("field:outturn") and before.is_a("meeting") and token.follows()
-    return is_held or (token.is_a("end") and after.is_a("direction") and after.tied("em", "com"))
+    is_as = token.is_a("how") and after.is_a("new") and after.follows()  # "como novidade"
+    is_start = token.is_a("from_level") and not after.is_a("field:rate", "number")
+    return (
+        is_held
+        or is_as
+        or is_start
+        or (token.is_a("end") and after.is_a("direction") and after.tied("em", "com"))
+    )
 
 
 def _is_first_of_its_size(clause: Clause, token: Token) -> bool:
@@ -117,8 +127,13 @@ def _of_a_move(clause: Clause, token: Token) -> str:
     if token.is_a("again"):  # "voltou aos dois dígitos" is a level, and "voltou a subir" a turn
         is_level = before.is_a("field:rate") and not clause.has("direction")
         return "reach" if is_level else f"unknown:{token.text.lower()}"
-    if token.is_a("in_line") and after.is_a("number", "digits"):
-        return "reach"  # "bateu 4%"
+    if (
+        token.is_a("expect")
+        and clause.before(token).is_a("copom")
+        and clause.has("time:relative")
+        and not clause.has(*_PRICES, "focus", "field")
+    ):
+        return "guidance"  # "o que o Comitê antecipou para a seguinte?"
     if (
         token.is_a("direction:cut")
         and token.text.lower() == "drop"

@@ -7,7 +7,7 @@ from knowledge.questions.computed import Attempt, read_query
 from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, BOUNDS, MOVES
 from knowledge.questions.moments import Context, Moment
 from knowledge.questions.phrases import read_phrase
-from knowledge.questions.tokens import NOTHING, Clause, Token
+from knowledge.questions.tokens import NOTHING, Clause, Token, use
 
 _EVENTS = (
     *MOVES,
@@ -35,14 +35,18 @@ def read_sequence(clause: Clause, context: Context) -> Attempt | None:
         return None
     event = _event(clause, shifts)
     rest = [t for t in clause if t not in event and t not in shifts and not t.is_a(*_MARKERS[:2])]
+    if (
+        clause.has("each", "all") and clause.is_question and not clause.has(*ASKING)
+    ):  # "was every one followed by…?"
+        rest.append(Token("always", "", "", clause.end, clause.end))
     if not any(t.is_a(*_EVENTS) for t in event) or any(
         t.is_a("time", "say", "reading") for t in rest
     ):
         return None
     context = replace(context, followed=())
     cause = _cause(replace(clause.copy(event), is_question=False), context)
-    if cause.query is None:
-        return cause
+    if cause.query is None or cause.query.measure not in ("list", "exists"):
+        return replace(cause, query=None)
     scope = Scope(of=cause.query, shift=shifts[0].value.shift if shifts else 1)
     effect = _effect(clause.copy(rest), scope, context)
     tokens = sorted([*cause.clause.tokens, *effect.clause.tokens], key=lambda token: token.start)
@@ -71,14 +75,14 @@ def _event(clause: Clause, shifts: list[Token]) -> list[Token]:
         if event and (resumes or (token.tied(",") and not token.is_a("time", *BOUNDS))):
             break
         event.append(token)
-    return [t for t in tokens if (t in event or t.is_a(*_WHEN)) and t not in shifts]
+    dating = [t for t in tokens if t.is_a(*_WHEN) or (t.is_a("after") and _bounds(clause, t))]
+    return [t for t in tokens if (t in event or t in dating) and t not in shifts]
 
 
 def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
     for token in clause.all(*_MARKERS):
         after = clause.after(token)
-        is_dated = after.is_a("time") and not clause.after(after).tied("que")
-        is_marker = not is_dated if token.is_a("after") else bool(shifts)
+        is_marker = not _bounds(clause, token) if token.is_a("after") else bool(shifts)
         if is_marker and (not token.is_a("each") or after.is_a(*_EVENTS, "ordinal")):
             return token
     event = clause.after(shifts[0], "meeting", "decision", "that") if shifts else NOTHING
@@ -89,8 +93,14 @@ def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
     return shifts[0] if is_followed else None
 
 
+def _bounds(clause: Clause, after: Token) -> bool:
+    """As in "depois de 2018", but not in "depois do comunicado de 2018 que falou em X"."""
+    time = clause.after(after)
+    return time.is_a("time") and not clause.after(time).tied("que")
+
+
 def _cause(event: Clause, context: Context) -> Attempt:
-    event.take("after")
+    use(*(t for t in event.all("after") if not _bounds(event, t)))
     event.tokens.append(Token("list", "", "", event.end, event.end))
     if not event.has("quote", "say", "word", "document"):
         return read_query(event, context)
@@ -110,7 +120,8 @@ def _effect(clause: Clause, scope: Scope, context: Context) -> Attempt:
         where = (*query.where, Condition(field="pace", value="same"))
         return replace(attempt, query=Query(scope=scope, where=where, measure="every"))
     # "Subiram quanto na seguinte?" takes the hike for granted, and asks for the decision.
-    is_open = clause.had(*ASKING) or not query.where
+    is_sought = any(clause.after(t).plural for t in clause.all("what:which"))
+    is_open = (clause.had(*ASKING) and not is_sought) or not query.where
     is_plain = (
         query.measure != "count"
         and not query.pick

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from knowledge.facts.focus import MAX_AGE
 from knowledge.queries.model import Pick, Scope
@@ -136,6 +137,8 @@ def _votes(draft: Draft) -> None:
     asks_how = clause.has("how") or (clause.has("vote") and clause.has("what"))
     if (clause.take("field:tally", "evolve") or asks_how) and not asks_who:
         draft.ask("side", "wanted")
+    for token, member in product(clause.all("as_director"), draft.on("member")):
+        draft.require(token, "president", "!=", member.value)
     if asks_who and not draft.on("member"):
         is_many = draft.is_range or clause.has("ever", *RANKING) or draft.on("president", "allies")
         if is_many and not draft.is_one_meeting:
@@ -181,6 +184,7 @@ def _projections(draft: Draft) -> None:
         clause.take("twelve")
     for token in clause.all("field:rate"):  # "com a Selic parada" is a scenario
         if (held := clause.after(token)).is_a("direction:hold") and draft.is_one_meeting:
+            use_if(clause.before(token), "scenario:alternative")
             clause.merge(token, held, "scenario", "constant")
     for token in clause.all("surprise"):  # "por quanto errou", "missed by how much"
         if clause.has("how_much", "unit", "field:outturn"):

@@ -18,7 +18,7 @@ from knowledge.questions.asks import (
     Timeline,
 )
 from knowledge.questions.computed import read_query
-from knowledge.questions.kinds import PROSE, STRANGE
+from knowledge.questions.kinds import PROSE, STRANGE, TABULATED
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.subjects import subject_of, timeline_subject
@@ -95,7 +95,8 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
             isinstance(previous, Query) and not clause.has("summary", "say")
         )
     is_of_uses = clause.has("quote") and clause.has(*_OF_USES)
-    return isinstance(ask, Search) and is_of_uses
+    is_of_figures = clause.has("list", "each") and clause.has(*TABULATED)
+    return isinstance(ask, Search) and (is_of_uses or is_of_figures)
 
 
 def is_searching(clause: Clause) -> bool:

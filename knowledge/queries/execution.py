@@ -231,7 +231,9 @@ def _among(outcome: Outcome, groups: Sequence[Group], pick: Pick) -> Outcome:
     known = [group for group in groups if group.value is not None]
     picked = _picked(known, pick, lambda group: group.value, known.index)
     rows = [row for group in picked for row in group.rows]
-    return replace(outcome, groups=picked, rows=rows, value=picked[0].value if picked else None)
+    unknown = [row for row in outcome.unknown if _could_displace(row, rows, pick)]
+    value = picked[0].value if picked else None
+    return replace(outcome, groups=picked, rows=rows, unknown=unknown, value=value)
 
 
 def _picked_rows(rows: Sequence[Row], query: Query) -> list[Row]:

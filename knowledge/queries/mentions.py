@@ -30,6 +30,7 @@ def mention_rows(
         read = [places for key in keys if (places := finder.places(key)) is not None]
         return any(read) if read or not keys else None
 
+    first = next(filter(is_used, corpus.meetings), None)
     for key in (DocumentId(kind, meeting) for meeting in meetings for kind in kinds):
         if key not in corpus.documents:
             continue
@@ -42,6 +43,7 @@ def mention_rows(
                 "used": bool(found),
                 "uses": len(found),
                 "entered": bool(found) and (None if before is None else not before),
+                "debut": bool(found) and key.meeting == first,
                 "left": not is_used(key.meeting) and (None if had is None else bool(had)),
             }
         sentence = finder.sentence(key, found[0]) if found else None

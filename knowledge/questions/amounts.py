@@ -46,6 +46,9 @@ def _is_a_count(draft: Draft, number: Token) -> bool:
         number.used = True  # "as duas taxas"
         return True
     is_dated = noun.is_a("time") and noun.value.marked and noun.plural
+    if number.tied("de") and noun.is_a("time:year") and noun.tied("de"):  # "quantas das 8 de 2021"
+        number.used = number_of(number) == len(meetings_in(draft.scope, draft.context.corpus))
+        return number.used
     if number.is_a("points") or not ((is_dated or noun.is_a(*_COUNTED)) and noun.follows()):
         return False
     if is_dated or noun.is_a("meeting", "decision"):

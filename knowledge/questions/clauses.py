@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from knowledge.questions.kinds import OPENERS, PROSE, RANKING, STRANGE, TOPICS
 from knowledge.questions.remarks import (
-    as_background,
     is_remark,
     leans_on,
     restricts,
@@ -43,7 +42,7 @@ def split(message: str, tokens: Sequence[Token]) -> list[Clause]:
         elif _asks(sentence, is_followed=bool(coming)) or not (coming or questions):
             whole = _joined(waiting, without_asides(without_preface(sentence, remarks), remarks))
             if remarks and leans_on(whole, remarks[-1]):
-                whole = _joined(as_background(without_asides(remarks.pop(), remarks)), whole)
+                whole = _joined(without_asides(remarks.pop(), remarks), whole)
             first, *others = _questions(whole)
             questions += [replace(first, remarks=remarks), *others]
             waiting, remarks = None, []
@@ -69,7 +68,8 @@ def _sentences(message: str, tokens: Sequence[Token]) -> Iterator[Clause]:
 def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     """With a question mark, a question word, or in a trader's list: "altas em 2021 + o total"."""
     edges = sentence.message[max(sentence.start - 1, 0)] + sentence.message[sentence.end - 1]
-    is_item = bool(set(edges) & set("+;/")) or (sentence.tokens[0].tied("e") and not is_followed)
+    is_added = sentence.tokens[0].tied("e", ",") or edges[0] == "?"
+    is_item = bool(set(edges) & set("+;/")) or (is_added and not is_followed)
     if sentence.start and _ALSO.match(sentence.text) and sentence.has(*TOPICS):
         return True
     is_whole = sentence.has(*_MEASURES) and sentence.has(*_CONTENT) and not restricts(sentence)

@@ -20,6 +20,7 @@ from knowledge.questions.kinds import (
     STRANGE,
     VOTING,
 )
+from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import DAY, Context, Moment, UnreadError, years
 from knowledge.questions.names import has_presided
 from knowledge.questions.scopes import is_bounded
@@ -223,7 +224,8 @@ def _is_dated_event(clause: Clause, token: Token) -> bool:
     ):
         return False
     before, date = clause.before(token), clause.after(token, *_QUALIFIERS)
-    if before.is_a("time:month") and token.follows():  # "the July 2015 hike"
+    is_a_noun = not is_past_tense(token.text.lower())
+    if before.is_a("time:month") and token.follows() and is_a_noun:  # "the July 2015 hike"
         return is_bounded(clause, before) or clause.has("between")
     is_bound = before.is_a(*BOUNDS) or clause.after(date).is_a("until") or clause.has("between")
     return date.is_a("time:month") and date.tied("de") and is_bound
@@ -258,8 +260,10 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     if not (is_bound or is_located or is_about_more or anchor.is_a(*_EVENTS)):
         return
     words = clause.copy(token for token in inside if not token.is_a("document"))
-    if clause.before(lead).is_a("between", "since") and not words.has("time"):
-        words.tokens += _after(lead, last, context)  # "e o primeiro corte"
+    opening = clause.before(first, "until")
+    is_a_span = lead.is_a("until") or clause.before(opening).is_a("between", "since")
+    if is_a_span and not words.has("time"):
+        words.tokens += _after(opening, last, context)  # "e o primeiro corte"
     if meetings := meetings_described(words, context):
         moment = replace(
             context.of_meetings(*meetings), marked=True, described=not anchor.is_a(*_EVENTS)

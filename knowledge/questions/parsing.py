@@ -20,7 +20,6 @@ from knowledge.questions.kinds import FRAME
 from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
 from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.names import read_names
-from knowledge.questions.remarks import drop_background
 from knowledge.questions.routing import read_part
 from knowledge.questions.scanning import scan, tidy
 from knowledge.questions.scopes import naming_meetings, place
@@ -153,7 +152,6 @@ class _Reader:
             return None
         try:
             borrow(clause, setting)
-            drop_background(clause)
             return read_part(clause.copy(), setting)
         except UnreadError as unread:
             return Part(clause.text, unread.declined)

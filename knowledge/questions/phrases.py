@@ -122,8 +122,11 @@ def _is_across(clause: Clause) -> bool:
 
 def _read_state(draft: Draft, *, is_across: bool) -> None:
     clause = draft.clause
-    for token in clause.all("leave"):  # "saiu em quantas atas" is "appeared"
-        if _IN_MANY.match(clause.message, token.end):
+    for token in clause.all(
+        "leave"
+    ):  # "saiu em quantas atas" and "saiu pela primeira vez" appeared
+        is_first = clause.has("ordinal:1") and token.text.lower() == "saiu"
+        if is_first or _IN_MANY.match(clause.message, token.end):
             token.kind = "say"
     is_standing = clause.has("since_when", "duration")
     if clause.take("leave"):
@@ -132,7 +135,7 @@ def _read_state(draft: Draft, *, is_across: bool) -> None:
     elif clause.take("new", "enter", "begin", "since_when", "duration", "streak"):
         state = "entered"
     else:
-        state = "entered" if not is_across and clause.take("ordinal:1") else "used"
+        state = "debut" if not is_across and clause.take("ordinal:1") else "used"
     said = (token for token in clause.tokens if token.is_a("say", "phrase"))
     is_denied = is_across and any(draft.signed("=", token) == "!=" for token in said)
     draft.require(NOTHING, state, "=", not is_denied)

@@ -67,29 +67,6 @@ def leans_on(question: Clause, remark: Clause) -> bool:
     return any(not noun.is_a(*lendable) and noun.follows() for noun in pointed_at)
 
 
-def as_background(remark: Clause) -> Clause:
-    return replace(remark, tokens=[replace(token, background=True) for token in remark.tokens])
-
-
-def drop_background(clause: Clause) -> None:
-    """Of "Ouvi que em maio de 2003 houve um corte enorme. De quanto?", keep the date and the cut.
-
-    A remark with a name or a subject in it stays whole: the cut may be somebody else's.
-    """
-    told = [token for token in clause if token.background]
-    idle = [token for token in told if not token.is_a(*TOPICS, "time", "number", "unit")]
-    is_dated = [
-        token.is_a("time:month", "time:meetings") for token in told if token.is_a("time")
-    ] == [True]
-    is_anothers = any(
-        t.is_a("subject", "not") or (t.is_a("unknown") and not t.text.islower()) for t in idle[1:]
-    )
-    asks_figure = any(not token.background for token in clause.all("how_much", "count", "who"))
-    if idle and is_dated and asks_figure and not (is_anothers or clause.documents):
-        clause.remarks.append(replace(clause, tokens=[], end=told[-1].end, remarks=[]))
-        clause.tokens = [token for token in clause.tokens if token not in idle]
-
-
 def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     """Take out "Estou curioso sobre a crise:", if what follows needs nothing from it."""
     if not (colons := sentence.places_after(":")):

@@ -1,6 +1,6 @@
 """Words that have two senses, told apart by their company."""
 
-from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE
+from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, MOVES, ROWS, STRANGE
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
 
@@ -26,6 +26,8 @@ def read_senses(clause: Clause) -> None:
         elif token.is_a("from_level"):  # "partiram de uma Selic abaixo de 8%"
             rate = clause.after(token)
             clause.merge(token, rate if rate.is_a("field") else token, "field", "previous_rate")
+        elif before := _meeting_before(clause, token):
+            clause.merge(token, before, "pace", "faster" if token.value == ">" else "slower")
         elif token.is_a("nearest"):
             token.kind, token.value = "order", "smallest"
             clause.tokens.append(Token("distance", "", "", clause.end, clause.end))
@@ -96,6 +98,14 @@ def _is_light(clause: Clause, token: Token) -> bool:
         or is_start
         or (token.is_a("end") and after.is_a("direction") and after.tied("em", "com"))
     )
+
+
+def _meeting_before(clause: Clause, token: Token) -> Token | None:
+    """The end of "cortou menos do que na reunião anterior", which compares each with its own."""
+    other = clause.after(token, "what", *MOVES)
+    is_previous = other.is_a("time:relative") and other.value.shift == -1
+    is_of_a_move = clause.before(token, "time", *BOUNDS).is_a("direction:hike", "direction:cut")
+    return other if token.is_a("bigger") and is_of_a_move and is_previous else None
 
 
 def _is_first_of_its_size(clause: Clause, token: Token) -> bool:

@@ -7,7 +7,7 @@ from itertools import product
 from knowledge.facts.focus import MAX_AGE
 from knowledge.queries.model import Pick, Scope
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, RANKING
+from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, COMPARING, MOVES, RANKING
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 from knowledge.sources.snapshot import TWELVE_MONTHS
 
@@ -92,8 +92,8 @@ def _meetings(draft: Draft) -> None:
     if clause.has("who", "what") and clause.has("office") and not clause.has("most"):
         clause.take("office", "who")
         draft.ask("president")
-    if clause.has("ever") or draft.is_one_meeting:
-        clause.take("members")
+    if clause.has("ever") or not clause.has(*ASKING):
+        clause.take("members")  # "did anyone dissent?"
     actual = clause.all("field:outturn")  # "o corte efetivo"
     use(*(t for t in actual if clause.before(t, "field:rate").is_a(*MOVES, "decision", "time")))
     use(*(t for t in clause.all("between") if clause.before(t).is_a(*AGAINST_FOCUS)))

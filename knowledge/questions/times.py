@@ -177,6 +177,7 @@ def _number(clause: Clause, token: Token, context: Context) -> Found:
     is_named &= not (after.is_a(*MOVES, "order") or (before.plural and number <= 100))
     is_next = before.is_a("time:meetings") and token.tied("-", "a", "e", "para")
     is_next = is_next and (number > 100) == (max(before.value.meetings, default=0) > 100)
+    is_next |= before.is_a("until") and clause.before(before).is_a("time:meetings")
     opens_range = after.is_a("number") and after.tied("-") and before is NOTHING
     is_lone = clause.text.strip(" ?") == token.text
     is_placed = bool(re.search(r"(?i)\b(?:[nd]a|at) $", clause.message[: token.start]))
@@ -213,6 +214,15 @@ def _relative(clause: Clause, token: Token, context: Context) -> Found:
         is_of_another = before.is_a(*others, *STRANGE) and token.follows()
         if after.is_a("direction") and after.follows() and clause.has("between"):
             token.kind, token.value = "ordinal", "1"  # "entre o fim do ciclo e a próxima alta"
+        elif (
+            before.is_a("direction")
+            and token.follows()
+            and token.is_a("next")
+            and clause.has("between")
+        ):
+            ordinal = replace(before, kind="ordinal", value="1", end=before.start, text="")
+            clause.tokens.insert(clause.tokens.index(before), ordinal)  # "e a alta seguinte"
+            clause.merge(before, token, before.kind, before.value).links = frozenset()
         elif (
             token.is_a("previous")
             and after.is_a(*MOVES)

@@ -23,7 +23,6 @@ class Token:
     adjacent: bool = True  # no filler stands between it and the token before
     plural: bool = False
     used: bool = False
-    background: bool = False  # it is of a remark that the question leans on
 
     def is_a(self, *kinds: str) -> bool:
         """A kind is such as "direction", or "direction:hike"."""

@@ -328,8 +328,10 @@ class _Telling:
 
     def _long(self, group: Group) -> str:
         days = int(str(group.value))
-        months = self.words.say.number(days / _DAYS_A_MONTH, 0)
-        return self.words.say("about_months", days=self.words.counted(days, "days"), months=months)
+        counted, months = self.words.counted(days, "days"), round(days / _DAYS_A_MONTH)
+        return (
+            self.words.say("about_months", days=counted, months=months) if months > 1 else counted
+        )
 
     def _named(self, rows: Sequence[Row]) -> str:
         query, words = self.outcome.query, self.words

@@ -15,7 +15,7 @@ from knowledge.replies.composing import abstained, answered
 from knowledge.replies.phrasing import Phrasing
 from knowledge.reply import DOCUMENT_KINDS, Block, Reply, Result, bold, line, note, quote
 
-_STATES = ("used", "entered", "left")
+_STATES = ("used", "entered", "debut", "left")
 _MOST_NAMED = 4
 _MOST_QUOTES = 3
 _ROOM = 1300  # characters, for the quotes
@@ -78,7 +78,7 @@ class _Uses:
         if state == "left":
             lead = say("is_gone", phrase=phrase, where=where)
             return lead, self._quotes(self._before(rows[-1])[-1:], "last_use_before")
-        if state == "entered":
+        if state in ("entered", "debut"):
             earlier = self._before(rows[0])
             remark = say("last_use_before", where=self._where(earlier[-1:])) if earlier else None
             lead = say("is_new", phrase=phrase, where=where)
@@ -99,6 +99,9 @@ class _Uses:
         present = [row for row in considered if row["used"]]
         if present and state == "entered":
             return say("is_old", phrase=self._phrase), [*self._quotes(present[:1]), *self._run()]
+        if present and state == "debut":
+            lead = say("is_not_first", phrase=self._phrase, where=self._where(self.history[:1]))
+            return lead, self._quotes(self.history[:1])
         if present and state == "left":
             return say("never_gone", phrase=self._phrase), self._quotes(present[-1:], "last_use")
         if present:  # it was used, though not under the other conditions

@@ -130,6 +130,9 @@ def _questions(sentence: Clause) -> list[Clause]:
 
 def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> bool:
     gap = sentence.message[so_far[-1].end : token.start]
+    if "." in gap:  # what came before is a statement that this question needs
+        return False
+    is_of_texts = any(each.is_a("say", "reading") for each in so_far)
     has_asked = any(each.is_a(*_MEASURES) for each in so_far)
     if token.is_a(*OPENERS) or (
         token.is_a("meeting", "length") and token.tied("que") and token.tied("em")
@@ -139,8 +142,9 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
             and ":" not in gap
             and any(t.is_a(*OPENERS) and not t.is_a("when", "where", "whether") for t in so_far)
         )
-        is_listed &= bool(_INTERROGATIVE.match(token.text)) and not token.is_a("how", "when")
-        if token.tied("e") or is_listed:
+        is_asking = bool(_INTERROGATIVE.match(token.text))
+        is_listed &= is_asking and not token.is_a("how", "when")
+        if is_listed or (token.tied("e") and (is_asking or not is_of_texts)):
             return True
     is_next_item = (
         token.tied(",") and token.tied("e") and token.is_a(*STRANGE) and token.text.istitle()
@@ -155,7 +159,8 @@ def _opens_another(sentence: Clause, so_far: Sequence[Token], token: Token) -> b
         return False
     has_asked |= token.tied(",") and token.is_a("ordinal")
     has_asked |= token.is_a("ordinal") and so_far[0].is_a("field")  # "tamanho de X e último Y"
-    return (has_asked and token.is_a(*_MEASURES)) or _is_other_figure(so_far, token)
+    is_measure = token.is_a(*_MEASURES) and not (is_of_texts and token.is_a(*OPENERS))
+    return (has_asked and is_measure) or _is_other_figure(so_far, token)
 
 
 def _is_other_figure(so_far: Sequence[Token], token: Token) -> bool:

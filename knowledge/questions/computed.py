@@ -277,6 +277,8 @@ def _read_the_rest(draft: Draft) -> None:
             clause.take("say")
     if draft.is_one_meeting and draft.table in ("meetings", "votes") and draft.measure in _OF_ONE:
         clause.take(*_NARRATING)
+    elif draft.is_one_meeting and draft.on("direction"):
+        clause.take("begin")  # the projection "quando começou a subir"
     if draft.group_by == "president":
         clause.take("who")
     is_plain = draft.fields == ["rate", "step"] and not draft.where

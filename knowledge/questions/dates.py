@@ -134,7 +134,7 @@ def _implied_year(clause: Clause, token: Token, context: Context) -> int:
         other: dt.date = dated[0].value.since
         if token.start < dated[0].start:
             return other.year - (month > other.month)
-        if token.tied("a") or clause.before(token).is_a("until") or refers_back:
+        if token.links == {"a"} or clause.before(token).is_a("until") or refers_back:
             return other.year + (refers_back[0] if refers_back else int(month < other.month))
         return other.year + round((other.month - month) / 12)
     if len(named) == 1 and (refers_back or not clause.has(*_FIGURES)):

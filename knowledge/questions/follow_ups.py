@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from knowledge.queries.meetings import cycle_rows
 from knowledge.queries.model import Query
 from knowledge.questions.asks import Ask, Declined, Excerpt, Part, Preview
-from knowledge.questions.descriptions import cycle_at
+from knowledge.questions.cycles import cycle_at
 from knowledge.questions.kinds import (
     ACROSS,
     ASKING,
@@ -214,7 +214,7 @@ def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -
         )
         in_office |= named[-1].is_a("governor") and not is_voting
         kind = "governor" if in_office else "member"
-        clause.tokens.append(Token(kind, named[-1].value, "", clause.end, clause.end))
+        clause.imply(kind, named[-1].value)
 
 
 def _points_at_nothing(clause: Clause) -> bool:

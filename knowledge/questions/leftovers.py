@@ -120,6 +120,9 @@ def is_for_the_text(attempt: Attempt, clause: Clause, base: Ask | None) -> bool:
 
 def _only_a_table_tells(clause: Clause) -> bool:
     """A count of decisions, a lost vote, a surprise or an error, and no word of what was said."""
+    is_timed = any(clause.after(token).is_a("length") for token in clause.all("count"))
+    if is_timed and clause.has("between"):
+        return True
     if clause.documents or clause.has("say", *PROSE):
         return False
     counted = (clause.after(token, "meeting", "decision") for token in clause.all("count"))

@@ -81,14 +81,6 @@ def _read_arithmetic(draft: Draft) -> None:
         )
         draft.measure, draft.fields = "mean", ["count" if is_of_lengths else name]
         draft.is_history = True
-    elif (
-        draft.table == "meetings"
-        and draft.is_one_meeting
-        and clause.had("count")
-        and clause.had("vote", "field:tally")
-    ):
-        clause.take("count", "vote", "versus")  # "por quantos votos contra quantos?"
-        draft.lead_with("tally")
     elif draft.table == "cycles" and counts_meetings:
         clause.take("count")
         draft.ask("count")
@@ -175,7 +167,8 @@ def _read_listing(draft: Draft) -> None:
         draft.lead_with("rate" if is_of_level and not clause.has("step") else draft.figure)
     is_sought = clause.has("when", "times", "ever:once", "ever:history")
     is_sought |= clause.has("ever") and not draft.context.followed
-    is_sought |= any(token.plural for token in clause.tokens if token.is_a(*ROWS))
+    is_of_one_vote = draft.table == "votes" and draft.context.followed  # "who were the dissenters?"
+    is_sought |= not is_of_one_vote and any(t.plural for t in clause.tokens if t.is_a(*ROWS))
     is_sought |= any(
         _is_asked_for(clause, token) for token in clause.all("meeting", "copom", "document")
     )
@@ -202,6 +195,7 @@ def _read_yes_or_no(draft: Draft) -> None:
         if t.is_a(*ASKING, "series")
         and not (t.is_a("when", "who") and is_marked and t is not opening and not t.tied(",", "e"))
     ]
+    asking += [t for t in clause.tokens if t.is_a("field") and t.text.lower().startswith("quant")]
     is_open = bool(asking) or (opening.tied("que") and opening.is_a(*NOUNS, "field", "index"))
     is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
     if (

@@ -150,7 +150,7 @@ def _nth(clause: Clause, token: Token) -> int:
 
 def _how_many(clause: Clause, token: Token) -> int:
     """The "três" of "as três maiores"."""
-    beside = (clause.before(token), clause.after(token))
+    beside = (clause.before(token, "field", *MOVES), clause.after(token))
     return next((int(number_of(each)) or 1 for each in beside if use_if(each, "number")), 1)
 
 

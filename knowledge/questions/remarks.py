@@ -4,7 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.questions.kinds import COMPARING, DECISIONS, FRAME, OPENERS, PROSE, STRANGE, TOPICS
+from knowledge.questions.kinds import (
+    COMPARING,
+    DECISIONS,
+    FRAME,
+    MOVES,
+    NOUNS,
+    OPENERS,
+    PROSE,
+    STRANGE,
+    TOPICS,
+)
+from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause
 
 # Small words that have no token of their own.
@@ -23,9 +34,10 @@ _PREPOSITION = re.compile(
 )
 _PLACE = re.compile(r"(?i)\s*(?:em|n[ao]s?|in|on|at) ")
 _GLOSS = re.compile(
-    r"(?i)[\s,(]*(?:que (?:foi|era|[ée])|which (?:was|is)|marcad[oa]"
-    r"|(?:um |o )?ano d|(?:an?|the) year)"
+    r"(?i)[\s,(]*(?:que (?:foi|era|[ée])|which (?:was|is)|marcad[oa]|aquel[ae] "
+    r"|that (?:meeting|one)|(?:um |o )?ano d|(?:an?|the) year)"
 )
+_COUNTED = (*MOVES, *NOUNS, "times", "unit", "length")
 _SHORTEST_REMARK = 6  # words: a shorter statement may well be a condition
 _LONGEST_CONDITION = 9  # words, of one that opens as conditions do: "Com o dólar acima de…"
 
@@ -49,7 +61,9 @@ def is_remark(sentence: Clause, question: Clause | None) -> bool:
     if not question and (is_denied or conditions):
         return False
     least = _LONGEST_CONDITION + 1 if _PREPOSITION.match(sentence.text) else _SHORTEST_REMARK
-    is_full = len(sentence.text.split()) >= least and sentence.has(*STRANGE, *PROSE, "say")
+    has_verb = any(is_past_tense(token.text) for token in sentence)
+    is_full = len(sentence.text.split()) >= least
+    is_full &= has_verb or sentence.has(*STRANGE, *PROSE, "say")
     return is_full or sentence.has("personal", "request")
 
 
@@ -62,6 +76,8 @@ def leans_on(question: Clause, remark: Clause) -> bool:
     is_reported = remark.has("copom", "document") and remark.has("say", "reading")
     if is_reported and not (remark.has("personal") or question.has(*TOPICS, "quote", "word")):
         return True
+    if question.has("count") and not question.has(*_COUNTED):
+        return remark.has(*DECISIONS)  # "Quantos foram unânimes?"
     lendable = ("office", "length", "cycle", "meeting", "month", "new", "still", "say", "document")
     pointed_at = (question.after(token) for token in question.all("that"))
     return any(not noun.is_a(*lendable) and noun.follows() for noun in pointed_at)
@@ -109,7 +125,7 @@ def _is_aside(piece: Clause, earlier: Sequence[Clause], later: Sequence[Clause])
     is_idle = not piece.has(*TOPICS, *OPENERS, "month", "number", "quote", "document")
     is_purpose = bool(_PURPOSE.search(piece.text))
     if earlier:  # "em 2012, que foi atípico, …" says what the year was, and narrows nothing
-        is_gloss = later and earlier[-1].tokens[-1].is_a("number") and _GLOSS.match(piece.text)
+        is_gloss = earlier[-1].tokens[-1].is_a("number") and _GLOSS.match(piece.text)
         is_chat = piece.has("personal") or _is_preface(piece) or (later and is_purpose)
         return is_idle and bool(is_gloss or is_chat)
     says_where = _PLACE.match(piece.text) and piece.has("month", "number", "day")

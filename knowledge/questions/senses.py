@@ -1,6 +1,7 @@
 """Words that have two senses, told apart by their company."""
 
-from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, MOVES, ROWS, STRANGE
+from knowledge.questions.idioms import spell_out
+from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
 
@@ -21,25 +22,11 @@ def read_senses(clause: Clause) -> None:
         ):
             clause.tokens.remove(token)
     for token in clause:
-        if token.is_a("group:cycle") and clause.after(token).is_a("direction", "begin"):
-            token.kind, token.value, token.plural = "cycle", "", True  # "cada ciclo de alta"
-        elif token.is_a("from_level"):  # "partiram de uma Selic abaixo de 8%"
-            rate = clause.after(token)
-            clause.merge(token, rate if rate.is_a("field") else token, "field", "previous_rate")
-        elif before := _meeting_before(clause, token):
-            clause.merge(token, before, "pace", "faster" if token.value == ">" else "slower")
-        elif token.is_a("nearest"):
-            token.kind, token.value = "order", "smallest"
-            clause.tokens.append(Token("distance", "", "", clause.end, clause.end))
-        elif _is_first_of_its_size(clause, token):
-            clause.merge(token, clause.after(token, "that"), "order", "largest")
-        elif token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
-            token.kind, token.value = "order", "largest"
-            clause.take("ordinal:-1", "time:relative")
-            clause.tokens.append(Token("since_when", "", "", clause.end, clause.end))
-        elif sense := _of_a_move(clause, token) or _of_a_change(clause, token):
+        if sense := _of_a_move(clause, token) or _of_a_change(clause, token):
             token.kind, _, token.value = sense.partition(":")
             use_if(clause.before(token, "copom") if sense == "reach" else NOTHING, "still")
+        else:
+            spell_out(clause, token)
 
 
 def _is_anothers(clause: Clause, token: Token) -> bool:
@@ -69,6 +56,9 @@ def _only_relates(clause: Clause, token: Token) -> bool:
 
 def _is_narrowed(clause: Clause, token: Token) -> bool:
     """The "inflação" of "a inflação dos administrados" is not a second index."""
+    if token.is_a("scenario:alternative"):  # nor is "o alternativo, de juro constante" two
+        held = clause.after(token, "field:rate")
+        return held.is_a("scenario:constant", "direction:hold")
     indices = clause.all("index")
     is_listed = clause.has("versus", "or") or any(t.tied("e", ",") for t in indices[1:])
     return (
@@ -96,22 +86,13 @@ def _is_light(clause: Clause, token: Token) -> bool:
         is_held
         or is_as
         or is_start
-        or (token.is_a("end") and after.is_a("direction") and after.tied("em", "com"))
+        or (
+            token.is_a("end")
+            and after.is_a("direction")
+            and not after.tied("de", "a")
+            and before.is_a(*ROWS, "time", "onwards", "of_month")
+        )
     )
-
-
-def _meeting_before(clause: Clause, token: Token) -> Token | None:
-    """The end of "cortou menos do que na reunião anterior", which compares each with its own."""
-    other = clause.after(token, "what", *MOVES)
-    is_previous = other.is_a("time:relative") and other.value.shift == -1
-    is_of_a_move = clause.before(token, "time", *BOUNDS).is_a("direction:hike", "direction:cut")
-    return other if token.is_a("bigger") and is_of_a_move and is_previous else None
-
-
-def _is_first_of_its_size(clause: Clause, token: Token) -> bool:
-    """Whether it reads "o primeiro desse tamanho desde quando", which asks for a record."""
-    is_sized = clause.after(token).is_a("that") and clause.after(token, "that").is_a("field:size")
-    return token.is_a("ordinal:1") and is_sized and clause.has("since_when")
 
 
 def _of_a_move(clause: Clause, token: Token) -> str:

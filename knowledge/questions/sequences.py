@@ -101,7 +101,7 @@ def _bounds(clause: Clause, after: Token) -> bool:
 
 def _cause(event: Clause, context: Context) -> Attempt:
     use(*(t for t in event.all("after") if not _bounds(event, t)))
-    event.tokens.append(Token("list", "", "", event.end, event.end))
+    event.imply("list")
     if not event.has("quote", "say", "word", "document"):
         return read_query(event, context)
     if event.has("quote"):

@@ -184,7 +184,6 @@ def _projections(draft: Draft) -> None:
         clause.take("twelve")
     for token in clause.all("field:rate"):  # "com a Selic parada" is a scenario
         if (held := clause.after(token)).is_a("direction:hold") and draft.is_one_meeting:
-            use_if(clause.before(token), "scenario:alternative")
             clause.merge(token, held, "scenario", "constant")
     for token in clause.all("surprise"):  # "por quanto errou", "missed by how much"
         if clause.has("how_much", "unit", "field:outturn"):

@@ -26,7 +26,7 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
-_FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|localiz)[ae]r?)\b")
+_FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|localiz)[aeo]r?)\b")
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _OF_USES = ("list", "count", "whenever", "all", "after", "ordinal", "new", "since_when")
@@ -232,12 +232,14 @@ def _is_of_an_occasion(clause: Clause, times: list[Token], context: Context) -> 
 
 
 def _adjusted(clause: Clause, scope: Scope, times: list[Token]) -> Scope:
-    """For a governor's term, and for what was signalled "para a reunião de setembro"."""
+    """For a term, a cycle's opening, and what was signalled "para a reunião de setembro"."""
     governors = clause.take("governor")
     if len(scope.meetings) == 1 and len(times) == 1 and times[0].tied("para"):
         is_signalled = any(token.start < times[0].start for token in clause.all("guidance"))
         if is_signalled and not clause.has("changed") and not times[0].value.described:
             return Scope(meetings=(max(scope.meetings[0] - 1, 1),))
+    if [time.value.form for time in times] == ["cycle"] and clause.has("begin"):
+        return Scope(meetings=scope.meetings[:1])
     if governors and not scope.meetings:  # beside a date, the name only describes the meeting
         term = Query(where=(Condition(field="president", value=governors[0].value),))
         return scope.model_copy(update={"of": term})

@@ -44,6 +44,11 @@ LOOK_UPS = cases("""
     a 262 foi unânime ou dividida? => tally @262
     adm de 2026 na tabela de jun/25 => projections projection index=administered period=2026 @271
     sou novo na mesa, o juro ficou em quanto? => rate @280
+    quais diretores ainda queriam cortar na 262? => votes member wanted_direction=cut @262
+    na reunião que abriu 2025, a Selic foi a quanto? => rate @268
+    qual taxa saiu na noite de 19/03/2025? => rate @269
+    o corte da 262 passou por quantos votos contra quantos? => tally direction=cut @262
+    teve voto pra alta na 263? => votes exists wanted_direction=hike @263
 """)
 HISTORIES = cases("""
     quantas altas acima de 50 pb? => count direction=hike size>50
@@ -92,6 +97,26 @@ HISTORIES = cases("""
     recorde de altas seguidas de 2024 pra cá => streak highest direction=hike @260-280
     quantos cortes em 2024 e 2025, separadamente? => count by:year direction=cut @260-275
     o que fizeram na reunião seguinte a cada alta de 100? => step,rate @(direction=hike size=100)+1
+    altas acima de 25 e abaixo de 100 pb => direction=hike size>25 size<100
+    quantas altas em dezembro desde 2024? => count month=12 direction=hike @260-280
+    quantas altas em 2024 e no ano seguinte, somando os dois? => count direction=hike @260-275
+    quantas altas partiram de uma Selic abaixo de 11%?
+        => count previous_rate direction=hike previous_rate<11
+    reuniões com 3 ou mais votos contra => against>=3
+    quando cortou menos do que na reunião anterior? => direction=cut pace=slower
+    de jan/24 a dez/24 mexeram no juro quantas vezes? => count direction!=hold @260-267
+    em que ano houve a maior queda líquida da Selic? => sum lowest net by:year
+    até onde a Selic desceu em 2024? => lowest rate @260-267
+    entre as reuniões de 2025, qual teve o maior câmbio de partida? => highest fx @268-275
+    quantos dias entre a decisão que levou a Selic a 15% em 2025 e a decisão que a cortou?
+        => sum days @271-276
+    quantos dias da primeira à última alta do ciclo de 2024-25? => cycles days,count @265-271
+    quantas manutenções entre o fim do ciclo de alta de 2024-25 e o corte seguinte?
+        => count direction=hold @272-276
+    after the 2024-25 hiking cycle ended, how many meetings did they stay on hold?
+        => streak first direction=hold @272-280
+    qual ciclo de alta teve mais altas? => cycles highest count direction=hike
+    which meetings were a hold straight after a hike? => direction=hold @(direction=hike)+1
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -106,6 +131,13 @@ WORDS = cases("""
     quando caiu a palavra cautela? => mentions phrase=cautela left=True
     what was the latest ata containing "pausa"? => mentions last phrase=pausa document=ata used=True
     depois de dizer "pausa", o que fizeram? => step,rate @(mentions phrase=pausa used=True)+1
+    what came at the meeting after the last statement to use the word "pausa"?
+        => step,rate @(mentions last phrase=pausa document=comunicado used=True)+1
+    foi a primeira vez que o comunicado 279 usou "pausa"?
+        => mentions exists phrase=pausa document=comunicado debut=True @279
+    is "pausa" new wording in the August 2026 statement?
+        => mentions exists phrase=pausa document=comunicado entered=True @280
+    "pausa" saiu em quais atas? => mentions phrase=pausa document=ata used=True
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280
@@ -133,6 +165,19 @@ TEXTS = cases("""
     quantas altas em 2024 e quantos cortes?
         => count direction=hike @260-267 + count direction=cut @260-267
     qual foi o maior corte, e quando? => highest size direction=cut
+    o fiscal piorou? o que a ata 277 diz? => search @277
+    qual a Selic terminal da ata 269? => search @269
+    find me the meeting where they blamed the drought => search
+    por que o ciclo de set/24 começou só com 25? => search @265
+    o que a ata 276 disse sobre o tamanho e a duração do ciclo? => search @276
+    o que a ata de março de 2026 diz do fiscal que a de janeiro não dizia? => redline @277
+    o que a ata 270 disse do ruído de mudar a meta fiscal? => search @270
+    cortes em 2024, quantos? e a maior alta de 2025
+        => count direction=cut @260-267 + highest size direction=hike @268-275
+    quando foi a última manutenção, e quantas manutenções houve em 2024?
+        => last direction=hold + count direction=hold @260-267
+    quantas altas em 2025? manda também o câmbio de partida da 270
+        => count direction=hike @268-275 + fx @270
 """)
 DECLINED = cases("""
     ajuda => help
@@ -154,6 +199,25 @@ DECLINED = cases("""
     você recomendaria alongar a carteira? => advice
     qual foi a decisão de hoje? => no_meeting_then
     e na anterior? => nothing_to_follow
+    quantos cortes teve aquele ciclo? => unplaced
+    O aperto depois da eleição me parece bem mais curto hoje. Quantas altas ele teve? => unplaced
+    zeferina foi voto vencido em quais? => unread zeferina
+    out of the 20 meetings up to August 2026, how many were holds? => unread 20
+""")
+AMONG_REMARKS = cases("""
+    Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
+    Com a troca da diretoria acabei perdendo o fio da meada. Quantos cortes houve em 2024?
+        => count direction=cut @260-267
+    Para a tabela do relatório trimestral, quantos cortes houve em 2024?
+        => count direction=cut @260-267
+    Primeiro, quantos cortes houve em 2024? Segundo, qual o placar da 270?
+        => count direction=cut @260-267 + tally @270
+    A Selic subiu muito em 2025. Em alguma reunião daquele ano a projeção para 2026 passou de 4%?
+        => projections exists projection period=2026 projection>4 @268-275
+    Estou estudando o aperto de 2025. Quem presidiu a reunião de março daquele ano?
+        => president @269
+    No levantamento do Focus de 15/05/2026, qual a mediana da Selic para 2027?
+        => focus last median by:survey_of indicator=Selic period=2027 @2026-05-01..2026-05-15
 """)
 FOLLOW_UPS = cases("""
     crédito na 270 >> e o fiscal? => search @270
@@ -181,11 +245,19 @@ FOLLOW_UPS = cases("""
     total do ciclo de corte de 2026 >> e o de 2024? => sum net @261,262
     último comunicado com "pausa"? >> e nas atas?
         => mentions last phrase=pausa document=ata used=True
+    quantas altas desde 2024? >> now drop 2025 from that => count direction=hike year!=2025 @260-280
+    quais decisões de 2024 surpreenderam? >> Certo. Restrinja agora às altas.
+        => surprise!=0 direction=hike @260-267
+    decisão da 270 >> e o que o Comitê antecipou para o encontro seguinte? => search @270
+    decisão da 262 >> was it unanimous? >> who were the dissenters?
+        => votes member side=minority @262
+    câmbio de partida da 279 >> mudou? => change fx @278,279
 """)
 
 
 @pytest.mark.parametrize(
-    ("messages", "ask"), [*LOOK_UPS, *HISTORIES, *WORDS, *TEXTS, *DECLINED, *FOLLOW_UPS]
+    ("messages", "ask"),
+    [*LOOK_UPS, *HISTORIES, *WORDS, *TEXTS, *DECLINED, *AMONG_REMARKS, *FOLLOW_UPS],
 )
 def test_a_question_becomes_its_ask(messages, ask):
     assert read(*messages) == ask

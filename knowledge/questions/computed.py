@@ -18,6 +18,7 @@ from knowledge.questions.kinds import ACROSS, AGAINST_FOCUS, DECISIONS, FRAME, M
 from knowledge.questions.measures import read_measure
 from knowledge.questions.moments import Context, UnreadError
 from knowledge.questions.scopes import place
+from knowledge.questions.senses import came_out
 from knowledge.questions.tables import one_or_many, read_own_words, settle_defaults
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 
@@ -286,7 +287,7 @@ def _read_the_rest(draft: Draft) -> None:
         draft.fields = ["date", "ata_day"]
         clause.take("future")
     if draft.table == "meetings" and (is_plain or not clause.documents):
-        clause.take("leave")  # "o corte saiu em qual reunião?"
+        use(*filter(came_out, clause.all("leave")))  # "o corte saiu em qual reunião?"
     if draft.on("rate"):
         clause.take("end", "edge:end")  # "terminou em 15%"
     elif "rate" in draft.fields:

@@ -21,6 +21,10 @@ _DISTANT = re.compile(r"(?i)[dn]?aquel|that")
 
 
 def read_cycles(clause: Clause, context: Context) -> None:
+    for token in clause.all("direction"):  # "o fim dos cortes de 2024" is that of their cycle
+        edge = clause.before(token, "time")
+        if token.plural and edge.is_a("edge") and clause.after(edge).tied("de"):
+            token.kind, token.plural = "cycle", False
     for token in clause:
         if token.is_a("cycle", "phase"):
             _read_cycle(clause, token, context)
@@ -50,7 +54,7 @@ def _read_cycle(clause: Clause, token: Token, context: Context) -> None:
     if not token.value and move.is_a("direction:hike", "direction:cut") and token.tied("de"):
         token.value = move.value
     before, after = clause.before(token), clause.after(token, "copom")
-    is_any = token.plural or before.is_a("order", "longest", "each", "count")
+    is_any = token.plural or (before.is_a("order", "longest", "each", "count") and not token.links)
     is_any |= token.is_a("cycle") and before.is_a("ever", "what:which") and token.adjacent
     if is_any or after.is_a("order", "longest"):
         token.kind = "cycle"

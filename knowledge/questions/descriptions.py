@@ -127,7 +127,7 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     if not (is_bound or is_located or is_about_more or anchor.is_a(*_EVENTS)):
         return
     words = clause.copy(token for token in inside if not token.is_a("document"))
-    opening = clause.before(first, "until")
+    opening = [NOTHING, *(t for t in clause.all("time") if t.start < first.start)][-1]
     is_a_span = lead.is_a("until") or clause.before(opening).is_a("between", "since")
     if is_a_span and not words.has("time"):
         _imply_after(words, opening, context)  # "e o primeiro corte"

@@ -43,6 +43,7 @@ _WHOLE = (
     "meeting",
     "focus",
 )
+_THEM = re.compile(r"(?i)\b(?:[dn]el[ea]s|of (?:them|those|these))\b")
 _PRONOUN = re.compile(r"(?i)\b(?:[dn]?el[ea]|seus?|suas?|he|she|his|her|him)\b")
 
 
@@ -137,7 +138,9 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return opens or clause.has("that") or not (has_head or clause.has(*STRANGE, *PROSE[1:]))
     if clause.has(*PROSE) or (clause.has("say") and previous.table != "mentions"):
         return False
-    if clause.has("that") and clause.has(*ACROSS):
+    if (clause.has("that") and clause.has(*ACROSS)) or (
+        _THEM.search(clause.text) and not clause.has("time")
+    ):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
     is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier and clause.has("all"))

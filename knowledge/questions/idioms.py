@@ -26,6 +26,7 @@ def spell_out(clause: Clause, token: Token) -> None:
         clause.imply("distance")
     elif _is_first_of_its_size(clause, token):
         clause.merge(token, clause.after(token, "that"), "order", "largest")
+        clause.take("or_so:>=")
     elif token.is_a("as_much"):  # "a última vez que subiu tanto" is a record
         token.kind, token.value = "order", "largest"
         clause.take("ordinal:-1", "time:relative")

@@ -37,7 +37,7 @@ def without_idioms(attempt: Attempt) -> Attempt:
     A word that could qualify the fact, being tied to it or to a preposition, is never set aside.
     """
     clause, asides = attempt.clause, []
-    for start, end in clause.runs(attempt.leftovers):
+    for start, end in clause.runs(token for token in attempt.leftovers if token.text):
         run = [token for token in attempt.leftovers if start <= token.start < end]
         lead = clause.before(run[0], "order", "eve")
         words = clause.message[lead.end or clause.start : end].strip(" ,")

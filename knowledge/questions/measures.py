@@ -40,8 +40,8 @@ def _settle_what_is_counted(draft: Draft) -> None:
             clause.merge(token, after, "duration", "")
         else:
             use_if(after, "length")
-    for token in clause.all("length:1") if clause.had("time:cycle") else ():
-        token.kind = "duration"  # "ciclo de 2021: dias corridos"
+    for token in clause.all("length:1") if clause.had("time:cycle", "between") else ():
+        token.kind = "duration"  # "dias entre a última alta e o primeiro corte"
     if clause.has("duration", "longest"):
         use(*(token for token in clause.all("length") if token.tied("em")))
 

@@ -137,9 +137,8 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
 
 
 def _asks_how_long(clause: Clause) -> bool:
-    return clause.has("duration") or any(
-        clause.after(token).is_a("length", "meeting") for token in clause.all("count")
-    )
+    is_counted = any(clause.after(t).is_a("length", "meeting") for t in clause.all("count"))
+    return is_counted or clause.has("duration") or clause.tokens[0].is_a("length:1")
 
 
 def _may_be_a_figure(clause: Clause) -> bool:

@@ -1,14 +1,18 @@
 """Words that have two senses, told apart by their company."""
 
+import re
+
 from knowledge.questions.idioms import spell_out
 from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
+from knowledge.text import fold
 
 _OWNABLE = (
     *(*MOVES, "decision", "vote", "cycle", "phase", "surprise"),
     *("field:tally", "field:bias", "order:highest"),
 )
+_FALLS = re.compile(r"(?i)ca[ií]|drop|f[ae]ll|cortar|cortou")
 _PRICES = ("index", "field:projection", "indicator", "field:fx", "field:outturn")
 
 
@@ -22,11 +26,17 @@ def read_senses(clause: Clause) -> None:
         ):
             clause.tokens.remove(token)
     for token in clause:
-        if sense := _of_a_move(clause, token) or _of_a_change(clause, token):
+        readers = (_of_a_move, _of_a_vote, _of_an_expectation, _of_a_change)
+        if sense := next(filter(None, (read(clause, token) for read in readers)), ""):
             token.kind, _, token.value = sense.partition(":")
             use_if(clause.before(token, "copom") if sense == "reach" else NOTHING, "still")
         else:
             spell_out(clause, token)
+
+
+def came_out(token: Token) -> bool:
+    """ "Sair" is to leave, and also to be announced."""
+    return token.is_a("leave") and fold(token.text).startswith("sai")
 
 
 def _is_anothers(clause: Clause, token: Token) -> bool:
@@ -97,46 +107,54 @@ def _is_light(clause: Clause, token: Token) -> bool:
 
 def _of_a_move(clause: Clause, token: Token) -> str:
     """Its other sense, if it has that here."""
+    before, after, word = clause.before(token, "copom"), clause.after(token), token.text.lower()
+    has, is_of_words = clause.has, after.is_a("word", "quote") or before.is_a("quote")
+    match token.kind:
+        case "then" if token.plural and (before.is_a("meeting") or after.is_a("time", "number")):
+            return "streak"  # "cortes seguidos de 2010 para cá"
+        case "direction" if is_of_words and _FALLS.match(word):
+            return "leave"  # "quando caiu a palavra…"
+        case "direction" if word == "drop" and after.is_a("time") and not after.links:
+            return "except"  # "now drop 2022"
+        case "begin" | "end" if word.endswith("ing") and after.is_a(*MOVES) and after.follows():
+            return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"
+        case "end" if word.endswith("do") and after.is_a("cycle") and before is NOTHING:
+            return "after"  # "terminado o ciclo, …"
+        case "again" if before.is_a("field:rate") and not has("direction"):
+            return "reach"  # "voltou aos dois dígitos"; but "voltou a subir" tells of a turn
+        case "again":
+            return f"unknown:{word}"
+        case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
+            return "reach"  # "left the Selic above 13%"
+        case "leave" if before.is_a("what") and after.is_a("time") and after.tied("em"):
+            return "" if clause.documents else "decision"  # "o que saiu no Copom de maio?"
+    return ""
+
+
+def _of_a_vote(clause: Clause, token: Token) -> str:
     before, after = clause.before(token, "copom"), clause.after(token)
-    if (
-        token.is_a("then")
-        and token.plural
-        and (before.is_a("meeting") or after.is_a("time", "number"))
-    ):
-        return "streak"  # "cortes seguidos de 2010 para cá"
-    if token.is_a("direction:cut") and after.is_a("word", "quote") and after.follows("a"):
-        return "leave"  # "quando caiu a palavra…"
-    if token.is_a("attend") and clause.has("word", "quote") and not clause.has("member"):
-        return "say"  # "a palavra estava presente"
-    if token.is_a("breach") and after.is_a("focus") and not clause.has(*_PRICES):
-        return "bigger:>"  # "did the hike overshoot the consensus?"
-    if token.is_a("side:minority") and after.is_a("focus") and after.tied("de"):
-        return "surprise"  # "divergiu do Focus"
-    is_adjective = token.text.endswith("ing") and after.is_a(*MOVES) and after.follows()
-    if token.is_a("begin", "end") and is_adjective:
-        return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"
-    if token.is_a("again"):  # "voltou aos dois dígitos" is a level, and "voltou a subir" a turn
-        is_level = before.is_a("field:rate") and not clause.has("direction")
-        return "reach" if is_level else f"unknown:{token.text.lower()}"
-    if (
-        token.is_a("expect")
-        and clause.before(token).is_a("copom")
-        and clause.has("time:relative")
-        and not clause.has(*_PRICES, "focus", "field")
-    ):
-        return "guidance"  # "o que o Comitê antecipou para a seguinte?"
-    if (
-        token.is_a("direction:cut")
-        and token.text.lower() == "drop"
-        and after.is_a("time")
-        and not after.links
-    ):
-        return "except"  # "now drop 2022"
-    if token.is_a("leave") and after.is_a("field:rate"):
-        return "reach"  # "left the Selic above 13%"
-    is_at_a_meeting = after.is_a("time") and after.tied("em") and not clause.documents
-    if token.is_a("leave") and before.is_a("what") and is_at_a_meeting:
-        return "decision"  # "o que saiu no Copom de maio?"
+    match token.kind:
+        case "attend" if clause.has("word", "quote") and not clause.has("member"):
+            return "say"  # "a palavra estava presente"
+        case "side" if token.value == "minority" and after.is_a("focus") and after.tied("de"):
+            return "surprise"  # "divergiu do Focus"
+        case "field" if before.is_a("ever:some") and token.text.endswith("vote split"):
+            return "unanimous:false"  # "was any vote split?"
+        case "unanimous" if clause.message.startswith("split the", token.start):
+            return "breakdown"
+    return ""
+
+
+def _of_an_expectation(clause: Clause, token: Token) -> str:
+    before, after, has = clause.before(token), clause.after(token), clause.has
+    match token.kind:
+        case "breach" if after.is_a("focus") and not has(*_PRICES):
+            return "bigger:>"  # "did the hike overshoot the consensus?"
+        case "expect" if before.is_a("copom") and has("time:relative"):
+            is_of_a_figure = has(*_PRICES, "focus", "field")
+            return "" if is_of_a_figure else "guidance"  # "o que antecipou para a seguinte?"
+        case "eve" if before.is_a("decision", "meeting") and not has("focus", "expect"):
+            return "before"  # "the decision just before…"
     return ""
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from knowledge.facts.focus import MAX_AGE
 from knowledge.queries.model import Pick, Scope
 from knowledge.questions.draft import Draft
-from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, COMPARING, MOVES, RANKING
+from knowledge.questions.kinds import AGAINST_FOCUS, ASKING, COMPARING, FRAME, MOVES, RANKING
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
 from knowledge.sources.snapshot import TWELVE_MONTHS
 
@@ -58,6 +58,8 @@ def settle_defaults(draft: Draft) -> None:
         else:
             draft.drop("month")
         draft.pick = Pick(order="last")
+    elif draft.table == "cycles" and not (draft.fields or draft.measure or draft.pick):
+        draft.ask("size")
     elif draft.table == "days" and not draft.measure:
         draft.pick = draft.pick or Pick(order="last")
     elif draft.table == "meetings" and is_look_up and not draft.fields:
@@ -76,6 +78,7 @@ def _read_moves_of_figures(draft: Draft) -> None:
             token, "time", "copom", "how_much", "at_horizon", "or", "changed", "ever"
         )
         is_figure = subject.is_a(*_FIGURES) and not token.tied("em", "de", "com", "e", ",")
+        is_figure |= token.is_a("move") and clause.after(token, "how_much").is_a(*_FIGURES)
         if (
             draft.table in ("focus", "series")
             or (is_figure and draft.table != "meetings")
@@ -89,7 +92,8 @@ def _read_moves_of_figures(draft: Draft) -> None:
 
 def _meetings(draft: Draft) -> None:
     clause = draft.clause
-    if clause.has("who", "what") and clause.has("office") and not clause.has("most"):
+    is_bare = draft.is_one_meeting and clause.only("office", *FRAME)
+    if (is_bare or clause.has("who", "what")) and clause.has("office") and not clause.has("most"):
         clause.take("office", "who")
         draft.ask("president")
     if clause.has("ever") or not clause.has(*ASKING):

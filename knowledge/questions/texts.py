@@ -18,7 +18,7 @@ from knowledge.questions.asks import (
     Timeline,
 )
 from knowledge.questions.computed import read_query
-from knowledge.questions.kinds import PROSE, STRANGE, TABULATED
+from knowledge.questions.kinds import FRAME, PROSE, STRANGE, TABULATED
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.subjects import subject_of, timeline_subject
@@ -80,6 +80,8 @@ def read_text(
         documents or clause.has("summary", "say") or not clause.has("what", "how", "how_much")
     )
     if isinstance(ask, Digest) and (len(named) > 1 or not is_of_text):
+        if not clause.only(*FRAME, "time", "summary", "say", "document", "personal", "that"):
+            return Part(text, Declined("unread", words=(text,)))
         ask = Query(scope=scope, fields=("rate", "step"))
     looks_back = basis == "latest" and (
         bool(documents) or clause.has("copom", "say", "field", "reading")

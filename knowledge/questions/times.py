@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from knowledge.questions import dates
 from knowledge.questions.dates import Found, is_measured
-from knowledge.questions.kinds import DECISIONS, MOVES, NOUNS, PROSE, STRANGE
-from knowledge.questions.moments import DAY, Context, Moment, months, years
+from knowledge.questions.kinds import DECISIONS, MOVES, NOUNS, PROSE
+from knowledge.questions.moments import DAY, Context, Moment
+from knowledge.questions.relatives import read_offset, read_relative, read_that_year
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 
@@ -21,7 +22,7 @@ _RESTRICTING = ("unanimous", "member", "cycle", "before", "office", "extraordina
 
 def read_times(clause: Clause, context: Context) -> None:
     """Replace the words of each mention of a time with one token."""
-    for read in (*dates.READERS, _recent, _ago, _nth, _latest, _number, _relative):
+    for read in (*dates.READERS, _recent, _ago, _nth, _latest, _number, read_relative):
         for token in clause:
             if found := read(clause, token, context):
                 first, last, moment = found
@@ -29,14 +30,14 @@ def read_times(clause: Clause, context: Context) -> None:
     for token in clause.all("time"):
         _absorb_noun(clause, _absorb_edge(clause, token))
     for token in clause.all("length"):
-        _read_offset(clause, token, context)
+        read_offset(clause, token, context)
     for token in clause.all("time"):
         if _is_every_year(clause, token):
             token.kind, token.value = "of_month", token.value.since.month
         elif token.value.bare and not token.value.fault:
             dates.complete_year(clause, token, context)
-    for token in clause.all("that_year"):
-        _read_that_year(clause, token, context)
+    for token in clause.all("that_year", "length:365"):
+        read_that_year(clause, token, context)
     for token in clause.all("ordinal"):  # "a primeira daquele ano"
         if found := _nth(clause, token, context):
             clause.merge(found[0], found[1], "time", found[2])
@@ -189,65 +190,6 @@ def _number(clause: Clause, token: Token, context: Context) -> Found:
     return None
 
 
-def _relative(clause: Clause, token: Token, context: Context) -> Found:
-    """Such as "hoje", "a anterior", "duas reuniões antes" and "a reunião depois da 270"."""
-    before, after = clause.before(token), clause.after(token)
-    opens = before is NOTHING and (after.follows("de") or not after.adjacent)
-    is_an_order = clause.has("restrict", "except", "that") and token.text.lower() in (
-        "agora",
-        "now",
-    )
-    if token.is_a("now") and (
-        opens or is_an_order or re.match(r"(?i)(?:s[óo]|only|just) ", clause.text)
-    ):
-        token.kind = "follow"  # "agora só os cortes"
-    elif token.is_a("now") and not (
-        before.is_a("cycle", "members") or after.is_a("cycle", "members")
-    ):
-        return (
-            token,
-            token,
-            replace(context.of_meetings(context.latest, from_latest=True), form="now"),
-        )
-    elif token.is_a("previous", "next"):
-        others = ("length", "focus", "step", "cycle")
-        is_of_another = before.is_a(*others, *STRANGE) and token.follows()
-        if after.is_a("direction") and after.follows() and clause.has("between"):
-            token.kind, token.value = "ordinal", "1"  # "entre o fim do ciclo e a próxima alta"
-        elif (
-            before.is_a("direction")
-            and token.follows()
-            and token.is_a("next")
-            and clause.has("between")
-        ):
-            ordinal = replace(before, kind="ordinal", value="1", end=before.start, text="")
-            clause.tokens.insert(clause.tokens.index(before), ordinal)  # "e a alta seguinte"
-            clause.merge(before, token, before.kind, before.value).links = frozenset()
-        elif (
-            token.is_a("previous")
-            and after.is_a(*MOVES)
-            and after.follows()
-            and clause.has("before")
-        ):
-            token.kind, token.value = "ordinal", "-1"  # "before 2023, the previous cut"
-        elif not (is_of_another or (after.is_a(*others) and after.follows())):
-            return token, token, Moment("relative", shift=1 if token.is_a("next") else -1)
-    elif token.is_a("before", "after", "ago"):
-        sign, count = 1 if token.is_a("after") else -1, clause.before(before)
-        if before.is_a(*NOUNS) and count.is_a("number"):
-            return count, token, Moment("relative", shift=sign * int(number_of(count)), marked=True)
-        is_one = before.is_a("meeting") and not before.plural and not count.is_a("ordinal")
-        if is_one and after.is_a("time", "that", "nothing"):
-            return before, token, Moment("relative", shift=sign, marked=True)
-        if (
-            after is NOTHING
-            or after.tied(",")
-            or (after.is_a("that") and not clause.after(after).follows())
-        ):
-            return token, token, Moment("relative", shift=sign, is_open=True)
-    return None
-
-
 def _absorb_edge(clause: Clause, token: Token) -> Token:
     """Take in the "fim de" before a year, and the "dia" or "mês de" before a date."""
     before = clause.before(token)
@@ -281,50 +223,6 @@ def _absorb_noun(clause: Clause, token: Token) -> None:
             token.value = marked
         if after.is_a("meeting", "document") or (token.value.marked and after.is_a("copom")):
             clause.merge(token, after, "time", marked)
-
-
-def _read_offset(clause: Clause, length: Token, context: Context) -> None:
-    """Such as "um ano depois da reunião de junho de 2020" and "dois meses antes"."""
-    count, way = clause.before(length), clause.after(length)
-    is_loose = way.is_a("time:relative") and way.value.is_open
-    origin = way if is_loose else clause.after(way)
-    if length.value not in ("30", "365") or not way.follows():
-        return
-    if is_loose and context.followed and (count.is_a("number") or length.value == "365"):
-        start, sign = context.day_of(context.followed[-1]), way.value.shift
-    elif way.is_a("before", "after") and origin.is_a("time:month", "time:meetings"):
-        start, sign = origin.value.since, 1 if way.is_a("after") else -1
-    else:
-        return
-    steps = min(int(number_of(count)) if count.is_a("number") else 1, 100)
-    year, month = divmod(
-        12 * start.year + start.month - 1 + sign * steps * (12 if length.value == "365" else 1), 12
-    )
-    moment = months(year, month + 1) if year > 0 else Moment("month", fault="unreadable_date")
-    clause.merge(
-        count if count.is_a("number") else length, origin, "time", replace(moment, marked=True)
-    )
-
-
-def _read_that_year(clause: Clause, token: Token, context: Context) -> None:
-    """ "Aquele ano" is that of the other time in the question, or the conversation's."""
-    after, shift = clause.after(token), int(token.value)
-    told = [t for remark in clause.remarks for t in remark.tokens if t.is_a("time")]
-    earlier = [t for t in clause.all("time") if t.start < token.start]
-    nearest_first = [*earlier[:1], *reversed(told), *clause.all("time")]
-    others = [t for t in nearest_first if not (t.value.fault or t.value.shift)]
-    if after.is_a("time:year") and after.follows("de", "a"):  # "o próprio ano de 2026"
-        clause.merge(token, after, "time", years(after.value.since.year + shift))
-    elif others or context.followed:
-        year = _year_of(others[0]) if others else context.day_of(context.followed[-1]).year
-        is_marked = clause.before(token).is_a("meeting", "document", "series:meetings")
-        clause.merge(token, token, "time", replace(years(year + shift), marked=is_marked))
-
-
-def _year_of(time: Token) -> int:
-    """As it was typed: "o aperto de 2025" began in 2024."""
-    typed = re.search(r"(?:19|20)\d\d", time.text)
-    return int(typed[0] if typed else time.value.since.year)
 
 
 def _is_restricted(clause: Clause, noun: Token) -> bool:

@@ -117,6 +117,13 @@ HISTORIES = cases("""
         => streak first direction=hold @272-280
     qual ciclo de alta teve mais altas? => cycles highest count direction=hike
     which meetings were a hold straight after a hike? => direction=hold @(direction=hike)+1
+    quantos copons parados em 2025? => count direction=hold @268-275
+    dias entre a última alta de 2025 e o primeiro corte de 2026 => sum days @271-276
+    quanto o Copom mexeu na projeção de 2026 entre jan/25 e dez/25?
+        => projections change projection period=2026 @268-275
+    for 2024, split the meetings into hikes and holds: how many of each?
+        => count by:direction direction=hike|hold @260-267
+    was any vote split in 2024? => exists unanimous=False @260-267
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -138,6 +145,8 @@ WORDS = cases("""
     is "pausa" new wording in the August 2026 statement?
         => mentions exists phrase=pausa document=comunicado entered=True @280
     "pausa" saiu em quais atas? => mentions phrase=pausa document=ata used=True
+    at which meeting did "pausa" drop out of the statement?
+        => mentions phrase=pausa document=comunicado left=True
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280
@@ -178,6 +187,10 @@ TEXTS = cases("""
         => last direction=hold + count direction=hold @260-267
     quantas altas em 2025? manda também o câmbio de partida da 270
         => count direction=hike @268-275 + fx @270
+    quantas manutenções em 2024 e quando foi a primeira alta do ano?
+        => count direction=hold @260-267 + first direction=hike @260-267
+    quantas altas em 2025? Alguma delas teve voto dividido?
+        => count direction=hike @268-275 + count direction=hike unanimous=False @268-275
 """)
 DECLINED = cases("""
     ajuda => help
@@ -203,6 +216,7 @@ DECLINED = cases("""
     O aperto depois da eleição me parece bem mais curto hoje. Quantas altas ele teve? => unplaced
     zeferina foi voto vencido em quais? => unread zeferina
     out of the 20 meetings up to August 2026, how many were holds? => unread 20
+    quais reuniões de 2025 não? => unread quais reuniões de 2025 não?
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275

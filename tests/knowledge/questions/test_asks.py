@@ -85,7 +85,7 @@ HISTORIES = cases("""
     quantas vezes cortou mais do que o Focus esperava? => count direction=cut surprise<0
     o Focus esperava manutenção e subiram quantas vezes?
         => count expected_direction=hold direction=hike
-    lista os ciclos de alta => cycles direction=hike
+    lista os ciclos de alta => cycles size direction=hike
     qual o ciclo de corte mais longo? => cycles highest count direction=cut
     quanto somou o ciclo de alta de 2024-25? => sum net @265-271
     projeção para 2026 ao longo de 2025 => projections projection period=2026 @268-275

@@ -15,6 +15,7 @@ from knowledge.queries.tables import read_rows
 from knowledge.writers.answer import answer
 from knowledge.writers.commands import Commands
 
+_REDLINED = 100  # meetings: more would push the newest redlines out of their cache
 # Between them they load the lexicon, the glossary, the names, the postings and the last redline.
 _QUESTIONS = (
     "Qual foi a última decisão?",
@@ -39,7 +40,7 @@ def warming(generation: Generation) -> Iterator[object]:
     prepare(corpus)
     yield from _words(corpus, recent)
     yield theme_map(generation)
-    for new in (each for meeting in recent for each in corpus.documents_of(meeting)):
+    for new in (each for meeting in recent[:_REDLINED] for each in corpus.documents_of(meeting)):
         if old := corpus.document(new.kind, new.meeting - 1):
             yield redline(old, new)
     yield from _words(corpus, newest_first[len(recent) :])

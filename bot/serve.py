@@ -108,7 +108,7 @@ class Server:
                 log.error("%s", error)
 
     def _warm_up(self) -> None:
-        """Load now what any first search would wait for. The rest is read in the background."""
+        """Load now what any first search or count would wait for. The rest is read in the background."""
         try:
             generation = self._services.desk.generation()
             generation.corpus.warm()
@@ -116,8 +116,8 @@ class Server:
             generation.index.load()
         except NotReadyError:
             pass
-        except CopomError as error:
-            log.error("%s", error)
+        except Exception as error:  # the questions that don't meet the fault are still answered
+            log.error("%s", error, exc_info=not isinstance(error, CopomError))
 
     def _connect_slack(self, stack: ExitStack) -> None:
         settings = self._services.settings

@@ -108,7 +108,7 @@ class Server:
                 log.error("%s", error)
 
     def _warm_up(self) -> None:
-        """Load now what any first search or count would wait for. The rest is read in the background."""
+        """Load what any first search or count would wait for. The rest is read ahead later."""
         try:
             generation = self._services.desk.generation()
             generation.corpus.warm()

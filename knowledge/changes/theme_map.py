@@ -90,15 +90,15 @@ def _mapped(generation: Generation) -> ThemeMap:
 def _embedded(index: Index, documents: Sequence[Document]) -> _Embedded | None:
     """The body's sentences that have vectors."""
     sentences: list[Passage] = []
-    blocks = []
+    stored = bytearray()  # which grows in place
     for document in documents:
         if (rows := index.sentence_vectors(document)) is not None:
             in_body = [passage.paragraph.role == "body" for passage in document.sentences()]
             sentences += compress(document.sentences(), in_body)
-            blocks.append(rows[in_body].astype(np.float16))
+            stored += rows[in_body].astype(np.float16).tobytes()
     if not sentences:
         return None
-    vectors = np.concatenate(blocks)
+    vectors = np.frombuffer(stored, np.float16).reshape(len(sentences), -1)
     return _Embedded(sentences, vectors, vectors.mean(axis=0, dtype=np.float32))
 
 

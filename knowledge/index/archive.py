@@ -94,6 +94,13 @@ class Archive:
                 raise DamagedError(f"{path} has format {manifest['format']}: run `copom reindex`.")
             self.manifest = Manifest.model_validate(manifest)
         self.entries = {entry.id: entry for entry in self.manifest.entries}
+        self._parsed: dict[DocumentId, Document] = {}
+
+    def share(self, other: "Archive") -> None:
+        """Take the documents that `other` has read and that are the same here."""
+        if self.manifest.code == other.manifest.code:
+            same = (key for key, entry in self.entries.items() if other.holds(key, entry.checksum))
+            self._parsed |= {key: other._parsed[key] for key in same if key in other._parsed}
 
     def holds(self, document: DocumentId, checksum: str) -> bool:
         return document in self.entries and self.entries[document].checksum == checksum
@@ -102,7 +109,11 @@ class Archive:
         return _Raw.model_validate_json(self._read(_member("raw", document))).document
 
     def document(self, document: DocumentId) -> Document:
-        return _documents().validate_json(self._read(_member("parsed", document)))
+        """Read at its first use, and the same object from then on."""
+        if document not in self._parsed:
+            member = self._read(_member("parsed", self.entries[document].id))
+            self._parsed.setdefault(document, _documents().validate_json(member))
+        return self._parsed[document]
 
     def sentence_vectors(self, document: DocumentId) -> NDArray[np.float32] | None:
         stored = self.half_vectors(document)

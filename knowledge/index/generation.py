@@ -14,27 +14,17 @@ from knowledge.sources.snapshot import DocumentId, Snapshot
 
 
 class Generation:
-    def __init__(
-        self,
-        archive: Archive,
-        store: VectorStore,
-        encoders: Encoders,
-        other: "Generation | None" = None,
-    ) -> None:
-        """What `other` has read of the same documents is shared with it, and not read again."""
+    def __init__(self, archive: Archive, store: VectorStore, encoders: Encoders) -> None:
         self.archive = archive
         self.manifest = archive.manifest
         self.id = archive.manifest.id
         self.encoders = encoders
-        self._documents: _LazyDocuments = _LazyDocuments(archive)
-        if other:
-            self._documents.share(other._documents)
-        self.index = Index(archive, self._documents, store)
+        self.index = Index(archive, store)
 
     @cached_property
     def corpus(self) -> Corpus:
         return Corpus(
-            self._documents,
+            _LazyDocuments(self.archive),
             self.manifest.selic,
             self.manifest.calendar,
             self.archive.focus(),
@@ -65,7 +55,7 @@ class Generation:
             {key: self.archive.raw(key) for key in self.archive.entries},
             self.manifest.selic,
             self.manifest.calendar,
-            self.archive.focus(),
+            self.corpus.focus.rows,
             self.manifest.invented,
             self.manifest.prices,
             self.archive.english,
@@ -73,22 +63,11 @@ class Generation:
 
 
 class _LazyDocuments(Mapping[DocumentId, Document]):
-    """Each document is read at its first use, and is the same object from then on."""
-
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._read: dict[DocumentId, Document] = {}
-
-    def share(self, other: "_LazyDocuments") -> None:
-        ours, theirs = self._archive, other._archive
-        if ours.manifest.code == theirs.manifest.code:
-            same = (key for key, entry in ours.entries.items() if theirs.holds(key, entry.checksum))
-            self._read |= {key: other._read[key] for key in same if key in other._read}
 
     def __getitem__(self, key: DocumentId) -> Document:
-        if key in self._read:
-            return self._read[key]
-        return self._read.setdefault(key, self._archive.document(self._archive.entries[key].id))
+        return self._archive.document(key)
 
     def __contains__(self, key: object) -> bool:
         return key in self._archive.entries

@@ -68,12 +68,9 @@ class Generations:
         with self._lock:
             if (generation := self._in_use.get(name)) is None:
                 try:
-                    archive = Archive(self._path(name))
+                    generation = self._open(name)
                 except DamagedError:
                     return None
-                generation = self._in_use[name] = Generation(
-                    archive, self._store, self.encoders, self._live
-                )
             return generation
 
     def build(
@@ -102,9 +99,8 @@ class Generations:
             )
         except OSError as error:
             raise CopomError(f"Can't write a generation in {self.folder}: {error}.") from error
-        candidate = Generation(Archive(self._path(name)), self._store, self.encoders, parent)
         with self._lock:
-            self._in_use[name] = candidate
+            candidate = self._open(name)
         candidate.index.load(progress)
         return candidate
 
@@ -138,6 +134,13 @@ class Generations:
     def close(self) -> None:
         self._store.close()
         self._owner.release()
+
+    def _open(self, name: str) -> Generation:
+        archive = Archive(self._path(name))
+        if live := self._live:
+            archive.share(live.archive)
+        generation = self._in_use[name] = Generation(archive, self._store, self.encoders)
+        return generation
 
     def _lineage(self, name: str | None) -> set[str]:
         lineage: set[str] = set()

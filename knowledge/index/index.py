@@ -37,10 +37,8 @@ class _Postings(NamedTuple):
 
 
 class Index:
-    def __init__(
-        self, archive: Archive, documents: Mapping[DocumentId, Document], store: VectorStore
-    ) -> None:
-        self._archive, self._documents, self._store = archive, documents, store
+    def __init__(self, archive: Archive, store: VectorStore) -> None:
+        self._archive, self._store = archive, store
         self._name = archive.manifest.id
         self._vectors = lru_cache(maxsize=_DOCUMENTS_KEPT)(archive.half_vectors)
         self._filling = threading.Lock()
@@ -167,13 +165,13 @@ class Index:
     def _point(self, row: int) -> int:
         place = bisect_right(self._first_rows, row) - 1
         key = self._keys[place]
-        searchable = [p for p in self._documents[key].paragraphs if p.searchable]
+        searchable = [p for p in self._archive.document(key).paragraphs if p.searchable]
         return _number(key) * _POSITIONS + searchable[row - self._first_rows[place]].position
 
     def _passage(self, point: int) -> Passage:
         number, position = divmod(point, _POSITIONS)
         meeting, kind = divmod(number, len(_KINDS))
-        document = self._documents[DocumentId(_KINDS[kind], meeting)]
+        document = self._archive.document(DocumentId(_KINDS[kind], meeting))
         paragraph = document.paragraphs[position]
         return document.whole(paragraph)
 
@@ -181,7 +179,7 @@ class Index:
         row = 0
         for key in self._archive.entries:
             vectors, sentence = self._archive.sentence_vectors(key), 0
-            for paragraph in self._documents[key].paragraphs:
+            for paragraph in self._archive.document(key).paragraphs:
                 if not paragraph.searchable:
                     continue
                 own = slice(sentence, sentence + len(paragraph.sentences))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 
-from knowledge.documents.model import Passage
+from knowledge.documents.model import Document, Passage
 from knowledge.facts.corpus import Corpus
 from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.rows import Cell, Cells, Row
@@ -83,11 +83,17 @@ def prepare(corpus: Corpus) -> None:
 
 def _text(corpus: Corpus, key: DocumentId, language: Language) -> str | None:
     """A document folded, one sentence a line; None if it isn't on file in that language."""
-    texts = corpus.derived(_texts_so_far)
-    if (key, language) not in texts:
-        lines = [text for _, text in _sentences(corpus, key, language)]
-        texts[key, language] = fold("\n".join(lines)) if lines or language == "pt" else None
-    return texts[key, language]
+    if language == "pt":
+        return _folded(corpus.documents[key])
+    texts = corpus.derived(_english_so_far)
+    if key not in texts:
+        texts[key] = fold("\n".join(text for _, text in _sentences(corpus, key, language))) or None
+    return texts[key]
+
+
+@lru_cache(maxsize=2_000)  # every document that there can be
+def _folded(document: Document) -> str:
+    return fold("\n".join(sentence.text for sentence in document.sentences()))
 
 
 def _sentences(
@@ -99,7 +105,7 @@ def _sentences(
         yield from corpus.english_sentences(key.meeting)
 
 
-def _texts_so_far(_: Corpus) -> dict[tuple[DocumentId, Language], str | None]:
+def _english_so_far(_: Corpus) -> dict[DocumentId, str | None]:
     return {}
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
+import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
 from knowledge.changes.words import content_words, diff_words, spelling, text_in
@@ -186,8 +188,7 @@ def _pair_similar(
     new = {j: terms(p.text) for j, p in enumerate(after) if j not in taken}
     candidates = sorted(
         (-likeness, abs(i - j), i, j)
-        for i in old
-        for j in new
+        for i, j in _sharing_enough(old, new)
         if (likeness := _likeness(old[i], new[j])) >= _REWORDED
     )
     pairs: dict[int, int] = {}
@@ -196,6 +197,16 @@ def _pair_similar(
             pairs[j] = i
             used.add(i)
     return pairs
+
+
+def _sharing_enough(
+    old: Mapping[int, list[str]], new: Mapping[int, list[str]]
+) -> Iterator[tuple[int, int]]:
+    """The few pairs that can reach `_REWORDED`, sifted from all in one call."""
+    shared = process.cdist(list(old.values()), list(new.values()), scorer=LCSseq.similarity)
+    shorter = np.minimum.outer([*map(len, old.values())], [*map(len, new.values())])
+    rows, columns = list(old), list(new)
+    return ((rows[r], columns[c]) for r, c in np.argwhere(shared >= _REWORDED * shorter))
 
 
 def _pair_decisions(

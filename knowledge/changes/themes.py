@@ -89,7 +89,7 @@ def _uninflected(word: str) -> str:
     return _ENDING.sub(lambda ending: _SINGULARS.get(ending[0], ""), word)
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=200_000)  # a timeline reads them all in turn, so too few is as good as none
 def tagged(paragraph: Paragraph) -> tuple[Tagged, ...]:
     """Jobs and prices in a paragraph on the world are the world's, until it turns to Brazil."""
     exterior, risks = themes()["exterior"], themes()["risks"]

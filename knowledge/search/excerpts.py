@@ -11,7 +11,8 @@ from knowledge.search.roles import roles_of
 from knowledge.text import fold
 
 _CHARACTERS_A_HIT = 440
-_WORTH_SHOWING = 5.0  # how far below the best sentence's score another may be
+_WORTH_SHOWING = 6.5  # how far below the best sentence's score another may be
+_SHORT_OPENING = 150
 _SAME = 0.8  # the share of their terms that two wordings of one sentence have in common
 _LEANS_BACK = re.compile(
     r"(?:(?:n|d|para |por |sob |diante d|em funcao d)?(?:ess[ae]s?|isso|tal|tais)|assim|portanto"
@@ -66,12 +67,13 @@ def excerpts(ranked: Sequence[Candidate], limit: int, *, lead_in: bool = True) -
 def _with_sequels(hits: list[Hit], room: int) -> list[Hit]:
     """Spend what room is left on the sentences that carry a hit on: "Entretanto, …".
 
-    A paragraph's opening often only names its subject, so the best hit doesn't stop at one.
+    A paragraph's short opening often only names its subject, so the best hit doesn't stop at one.
     """
     for place, hit in enumerate(hits):
         sequel = replace(hit.passage, start=hit.passage.stop, stop=hit.passage.stop + 1)
         quoted = any(sequel.text in other.passage.text for other in hits)
-        carries_on = (place, sequel.start) == (0, 1) or _LEANS_BACK.match(fold(sequel.text))
+        only_opens = (place, sequel.start) == (0, 1) and len(hit.passage.text) < _SHORT_OPENING
+        carries_on = only_opens or _LEANS_BACK.match(fold(sequel.text))
         if carries_on and not quoted and len(sequel.text) <= room:
             hits[place] = replace(hit, passage=_joined(hit.passage, sequel))
             room -= len(sequel.text)

@@ -18,6 +18,7 @@ from knowledge.tracing import record, stage
 
 _KINDS: tuple[DocumentKind, ...] = ("ata", "comunicado")
 _SHORTLIST = 12
+_FEWEST = 3  # or a sentence that only echoes the question would be the whole reply
 _WITHIN_REACH = 4.0  # the cross-encoder rarely makes up a larger lead
 
 
@@ -99,7 +100,8 @@ def _reranked(
     generation: Generation, query: SearchQuery, shortlist: list[Candidate]
 ) -> list[Candidate]:
     """The cross-encoder is most of a search's cost, so it reads only real contenders."""
-    contenders = [each for each in shortlist if each.score > shortlist[0].score - _WITHIN_REACH]
+    near = sum(each.score > shortlist[0].score - _WITHIN_REACH for each in shortlist)
+    contenders = shortlist[: max(near, _FEWEST)]
     if len(contenders) > 1:
         with stage("rerank", sentences=len(contenders)):
             texts = [candidate.passage.text for candidate in contenders]

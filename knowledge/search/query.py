@@ -171,9 +171,7 @@ class _Clause:
             return None, 1
         typed = " ".join(self._typed[place : place + length])
         if entry:
-            concept = _glossed(typed, self._words[place : place + length], entry)
-            is_beside = concept.required and self._leads_to_a_name(place + length)
-            return replace(concept, standing="noun") if is_beside else concept, length
+            return _glossed(typed, self._words[place : place + length], entry), length
         phrases = spelling.phrases_for(word, self._vocabulary)
         concept = self._translated(Concept(typed, typed, phrases, self._standing(place, topic)))
         is_bare = len(stem(word)) <= _BARE_STEM < len(word) - 1 and len(concept.phrases) == 1
@@ -205,14 +203,6 @@ class _Clause:
 
     def _leads_on(self, place: int) -> bool:
         return place + 1 < len(self._words) and self._words[place] in _OF
-
-    def _leads_to_a_name(self, place: int) -> bool:
-        """In "o calote de Dubai" the name is the subject, however the Copom put the rest."""
-        if not (self._leads_on(place) and self._is_name(place + 1)):
-            return False
-        return not (
-            _is_filler(self._words[place + 1]) or glossary.look_up(self._words[place + 1 :])
-        )
 
     def _is_unheard_of(self, place: int) -> bool:
         """Such a word right after a subject is part of its name, as in "banco master"."""

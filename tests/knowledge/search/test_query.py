@@ -85,8 +85,6 @@ def test_the_way_of_asking_is_not_searched_for():
         ("falou de crédito rural?", "pt", ["crédito", "rural"]),
         ("falou de crédito retraído?", "pt", ["crédito"]),
         ("anything on student loans?", "en", ["student", "loans"]),
-        ("e o calote da Ruritânia?", "pt", ["Ruritânia"]),
-        ("e o PIB da China?", "pt", ["PIB", "China"]),
         ("falou do IR?", "pt", ["IR"]),
         ("o crédito vai ir bem?", "pt", ["crédito"]),
     ],

@@ -23,7 +23,8 @@ def read_amounts(draft: Draft) -> None:
         draft.require(token, draft.main_field, draft.signed(op, token), _TWO_DIGITS)
         use_if(draft.clause.before(token), "still")
     for token in draft.clause.all("sign"):  # "juro real negativo"
-        figure = draft.clause.before(token)
+        figure = draft.clause.before(token, "ordinal", "evolve", "ever", "last_for")
+        use(*(verb for verb in draft.clause.all("evolve") if draft.clause.after(verb) is token))
         figure = figure if figure.is_a("field") else draft.clause.after(token)
         if figure.is_a("field") and declared()[figure.value].is_quantity:
             draft.require(token, figure.value, draft.signed(token.value, token), 0)

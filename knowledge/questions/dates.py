@@ -86,7 +86,7 @@ def _around_month(clause: Clause, month: Token) -> tuple[Token, Token, Token | N
 
 def _part_of_year(clause: Clause, token: Token, context: Context) -> Found:
     unit, year = clause.after(token), clause.after(clause.after(token))
-    if not (token.is_a("ordinal", "number") and unit.is_a("quarter", "half")):
+    if not (token.is_a("ordinal", "number") and unit.is_a("quarter", "half")) or unit.plural:
         return None
     length = 3 if unit.is_a("quarter") else 6
     last = 12 if token.value == "-1" else int(number_of(token)) * length
@@ -143,8 +143,8 @@ def _implied_year(clause: Clause, token: Token, context: Context) -> int:
     told = [t.value for remark in clause.remarks for t in remark.all("time") if not t.value.shift]
     if told and not told[-1].fault and (refers_back or told[-1].since.year == told[-1].until.year):
         return int(told[-1].until.year) + sum(refers_back)
-    if context.followed:
-        return context.day_of(context.followed[-1]).year + sum(refers_back)
+    if context.year:
+        return context.year + sum(refers_back)
     begun = months(context.today.year, month)
     due = min(map(context.day_of, context.between(begun.since, begun.until)), default=begun.since)
     looks_ahead = clause.has("future", "preview", "calendar", "expect")

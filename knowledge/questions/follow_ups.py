@@ -138,9 +138,7 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return opens or clause.has("that") or not (has_head or clause.has(*STRANGE, *PROSE[1:]))
     if clause.has(*PROSE) or (clause.has("say") and previous.table != "mentions"):
         return False
-    if (clause.has("that") and clause.has(*ACROSS)) or (
-        _THEM.search(clause.text) and not clause.has("time")
-    ):
+    if clause.has("that") and clause.has(*ACROSS):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
     is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier and clause.has("all"))
@@ -238,7 +236,11 @@ def _lenders(clause: Clause, setting: Setting) -> list[Clause]:
         return measures_alike(other) or any(t.value in ways for t in other.all("direction"))
 
     lenders = []
-    if earlier and (clause.has("that", "that_year") or (clause.continues and is_alike(earlier))):
+    is_open = clause.has("count", "total", "mean") and not clause.has(
+        "member", "quote", "ever", "cycle", "number"
+    )
+    refers_back = clause.has("that", "that_year") or _THEM.search(clause.text) or is_open
+    if earlier and (refers_back or (clause.continues and is_alike(earlier))):
         lenders.append(earlier)
     if later and (measures_alike(later) or not (clause.has(*ACROSS) or later.has(*ACROSS))):
         lenders.append(later)

@@ -128,7 +128,15 @@ class _Reader:
         )
         pick = self.previous.pick if isinstance(self.previous, Query) else None
         was_picking = pick is not None and pick.order == "first"
-        return Context(corpus, self.today, next(held, corpus.latest), self.followed, was_picking)
+        latest = next(held, corpus.latest)
+        return Context(corpus, self.today, latest, self.followed, was_picking, self._year())
+
+    def _year(self) -> int | None:
+        if self.followed:
+            return self.corpus.calendar.days[self.followed[-1]].year
+        scope = self.previous.scope if self.previous else Scope()
+        years = {day.year if day else None for day in (scope.since, scope.until)}
+        return years.pop() if len(years) == 1 else None
 
     def prepare(self, clause: Clause) -> Declined | None:
         """Join the words that name one thing: a member, a time, a cycle, a described meeting."""

@@ -115,6 +115,10 @@ def _asks_ever(clause: Clause) -> bool:
 def _is_across(clause: Clause) -> bool:
     opening = clause.tokens[0]
     is_which = opening.tied("que") and opening.is_a("meeting", "document", "copom")
+    is_which |= any(
+        clause.after(t).tied("que") and clause.after(t).is_a("say", "word", "quote")
+        for t in clause.all("document")
+    )
     is_first_here = clause.has("ordinal:1") and clause.has("time:meetings", "time:month")
     asking = [t for t in clause.all(*_ACROSS) if not (is_first_here and t.is_a("ordinal"))]
     return is_which or bool(asking) or clause.has("series", "duration", "group")

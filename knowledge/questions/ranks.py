@@ -97,6 +97,7 @@ def _rank_groups(draft: Draft, token: Token) -> None:
     is_counted = draft.table == "votes" or clause.has("times", "count", "meeting")
     is_counted |= any(each.plural for each in clause.tokens if each.is_a(*ROWS))
     is_counted &= not clause.has("total", "net", "unit", "how_much")
+    is_counted |= not draft.on("direction") and bool(draft.tests)
     order: Order = "lowest" if is_least else "highest"
     ways = [condition.value for condition in draft.on("direction")]
     if ways in (["hike"], ["cut"]) and not is_least and clause.take("net"):

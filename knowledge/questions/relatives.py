@@ -104,8 +104,7 @@ def read_that_year(clause: Clause, token: Token, context: Context) -> None:
     others = [t for t in nearest_first if not (t.value.fault or t.value.shift)]
     if after.is_a("time:year") and after.follows("de", "a"):  # "o próprio ano de 2026"
         clause.merge(token, after, "time", years(after.value.since.year + shift))
-    elif others or context.followed:
-        year = _year_of(others[0]) if others else context.day_of(context.followed[-1]).year
+    elif year := _year_of(others[0]) if others else context.year:
         is_marked = clause.before(token).is_a("meeting", "document", "series:meetings")
         clause.merge(token, token, "time", replace(years(year + shift), marked=is_marked))
 

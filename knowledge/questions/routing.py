@@ -110,8 +110,8 @@ def _found_as_typed(clause: Clause, context: Context) -> Attempt | None:
 
 def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | None:
     query, clause = base if isinstance(base, Query) else None, clause.copy()
-    if base and not query and clause.tokens[0].tied("de") and clause.only("direction"):
-        return None  # "e os de baixa?"
+    if base and not query and clause.tokens[0].tied("de") and clause.only("direction", "expect"):
+        return None  # "e os de baixa?", "e das expectativas?"
     is_timed = _asks_how_long(clause) and (clause.has("number", "between") or clause.only(*_BARE))
     is_counted = is_timed or (
         clause.has(*COMPUTING)

@@ -177,14 +177,17 @@ class _ScopeReader:
             self.exclusions.append(self._excluded(moment))
         elif is_open and len(run) == 1:
             self.bounds["since"] = moment.since
-        elif bound == "until" and not clause.after(run[-1]).is_a(
-            "time:year"
-        ):  # "through 2025 and 2026"
+        elif bound == "until" and not self._is_throughout(lead, run[-1]):
             self.bounds["until"] = moment.until
         elif bound in ("before", "after"):
             self._beyond(moment, is_after=bound == "after")
         else:
             self.spans.append(moment)
+
+    def _is_throughout(self, lead: Token, time: Token) -> bool:
+        """As in "through 2025 and 2026" and "through the 2025 meetings"."""
+        is_whole = time.is_a("time:year") and time.value.marked and not self.bounds
+        return self.clause.after(time).is_a("time:year") or (is_whole and lead.text == "through")
 
     def placing(self) -> Placing:
         spans = [span for span in self.spans if span.form != "now" or not self.bounds]

@@ -126,7 +126,9 @@ def _of_a_move(clause: Clause, token: Token) -> str:
             return f"unknown:{word}"
         case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
             return "reach"  # "left the Selic above 13%"
-        case "leave" if before.is_a("what") and after.is_a("time") and after.tied("em"):
+        case "leave" if (
+            before.is_a("what") and after.is_a("time") and after.tied("em")
+        ) or after.is_a("what:thing"):
             return "" if clause.documents else "decision"  # "o que saiu no Copom de maio?"
     return ""
 

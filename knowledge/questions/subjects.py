@@ -40,7 +40,7 @@ def subject_of(
     if not own or clause.only("why", *FRAME, "that"):
         return f"{previous.subject} {own}".strip()
     opening = clause.tokens[0]
-    if opening.tied("e") and opening.tied("de"):  # "e os de baixa?"
+    if opening.tied("e") and opening.tied("de") and clause.only("direction"):  # "e os de baixa?"
         concepts = read_query(previous.subject, language, ()).concepts
         return f"{concepts[0].typed.split()[0]} {own.split(maxsplit=2)[-1]}" if concepts else own
     return own

@@ -78,6 +78,9 @@ def _read_moves_of_figures(draft: Draft) -> None:
             token, "time", "copom", "how_much", "at_horizon", "or", "changed", "ever"
         )
         is_figure = subject.is_a(*_FIGURES) and not token.tied("em", "de", "com", "e", ",")
+        if is_figure and clause.after(token).is_a("compare", "sign"):
+            use(token)  # "o câmbio caiu abaixo de 5"
+            continue
         is_figure |= token.is_a("move") and clause.after(token, "how_much").is_a(*_FIGURES)
         if (
             draft.table in ("focus", "series")
@@ -157,7 +160,15 @@ def _votes(draft: Draft) -> None:
 
 def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None:
     clause = draft.clause
-    if len(members) == 2 and clause.has("same", "apart"):
+    if (
+        len(members) == 2
+        and clause.has("both", "while_both")
+        and not clause.has("same", "apart", "side")
+    ):
+        draft.require(members[0], "member", "=", members[0].value)
+        draft.require(members[1], "peers", "=", members[1].value)
+        clause.take("both", "while_both", "how")
+    elif len(members) == 2 and clause.has("same", "apart"):
         relation = clause.take("same", "apart")[0]
         is_apart = relation.is_a("apart") == (draft.signed("=", relation) == "=")
         draft.require(members[0], "member", "=", members[0].value)
@@ -178,6 +189,8 @@ def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None
             draft.require(NOTHING, "side", "=", "minority")
     elif members and all(token.tied("e", ",") for token in members[1:]):
         draft.require(members[0], "member", "=", one_or_many([t.value for t in use(*members)]))
+        if members[1:] and clause.has("count"):
+            draft.group_by = "member"
         use(*(t for t in clause.all("office") if t.tied("de", "em")))  # "no mandato dela"
 
 
@@ -198,7 +211,7 @@ def _projections(draft: Draft) -> None:
     elif clause.has("field:outturn") and clause.has("field:projection") and _asks_distance(clause):
         draft.ask("error")
     elif clause.has("field:target") and clause.take("distance", "minus", "versus"):
-        clause.take("field:target")
+        clause.take("field:target", "between")
         draft.ask("excess")
     clause.take("expect", "end", "edge:end")
     if clause.has("at_horizon"):
@@ -227,7 +240,7 @@ def _read_focus_beside_projection(draft: Draft) -> None:
         draft.ask("focus_error")
         clause.take("field:outturn", "versus")
     elif (
-        clause.take("minus", "field:gap", "versus", "distance", "between")
+        clause.take("minus", "field:gap", "versus", "distance", "between", "apart")
         or is_beside
         or any(t.tied("from") for t in clause.all("focus"))
     ):

@@ -98,7 +98,8 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
         )
     is_of_uses = clause.has("quote") and clause.has(*_OF_USES)
     is_of_figures = clause.has("list", "each") and clause.has(*TABULATED)
-    return isinstance(ask, Search) and (is_of_uses or is_of_figures)
+    is_an_edit = isinstance(previous, Query) and not clause.has(*STRANGE, *PROSE, "say", "document")
+    return isinstance(ask, Search) and (is_of_uses or is_of_figures or is_an_edit)
 
 
 def is_searching(clause: Clause) -> bool:

@@ -28,6 +28,8 @@ def read_amounts(draft: Draft) -> None:
         figure = figure if figure.is_a("field") else draft.clause.after(token)
         if figure.is_a("field") and declared()[figure.value].is_quantity:
             draft.require(token, figure.value, draft.signed(token.value, token), 0)
+    for token in draft.clause.all("sign") if draft.table in ("projections", "series") else ():
+        draft.require(token, draft.main_field, draft.signed(token.value, token), 0)  # "deflação"
     for token in draft.clause.all("number"):  # "três ou mais votos contra"
         noun = draft.clause.after(token, "or_so")
         is_lost = noun.is_a("side:minority", "unanimous:false") and not noun.links

@@ -17,10 +17,11 @@ from knowledge.questions.edits import edit
 from knowledge.questions.kinds import ACROSS, AGAINST_FOCUS, DECISIONS, FRAME, MOVES, VALUED, VOTING
 from knowledge.questions.measures import read_measure
 from knowledge.questions.moments import Context, UnreadError
-from knowledge.questions.scopes import place
+from knowledge.questions.scopes import is_bounded, place
 from knowledge.questions.senses import came_out
 from knowledge.questions.tables import one_or_many, read_own_words, settle_defaults
 from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
+from knowledge.questions.yes_or_no import read_denial
 
 # They tell a meeting's story, and can't make a fact of it into another.
 _NARRATING = (
@@ -64,6 +65,7 @@ def read_query(
             periods[0], "period", "=", one_or_many([t.value.period for t in use(*periods)])
         )
     _read_scope(draft, scope)
+    read_denial(draft)
     read_own_words(draft)
     read_conditions(draft)
     _read_fields(draft)
@@ -124,9 +126,7 @@ def _table(clause: Clause, context: Context, base: Query | None) -> TableName:
 
 def _read_scope(draft: Draft, default: Scope | None) -> None:
     clause, context, times = draft.clause, draft.context, draft.clause.all("time")
-    for token in clause.all("governor"):
-        draft.require(token, "president", draft.signed("=", token), token.value)
-        draft.is_history = True
+    _read_terms(draft)
     across = _is_across(draft)
     for token in times:  # the Selic "depois da 277" is the 277's
         is_meeting = token.is_a("time:meetings") or token.value.marked
@@ -160,11 +160,21 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
     draft.is_unclear |= _are_of_two_questions(clause, [t for t in times if t.is_a("time:year")])
 
 
+def _read_terms(draft: Draft) -> None:
+    """Several governors' terms are added up."""
+    terms = [(draft.signed("=", token), token) for token in draft.clause.all("governor")]
+    for op, token in terms:
+        names = [other.value for sign, other in terms if sign == op]
+        draft.require(token, "president", op, one_or_many(names))
+        draft.is_history = True
+
+
 def _are_of_two_questions(clause: Clause, years: list[Token]) -> bool:
     """As in "o maior corte de 2006 e se houve racha em 2021", which must not be added up."""
     return any(
-        token.tied("e") and token.is_a(*DECISIONS, *FRAME)
-        for one, other in pairwise(years)
+        token.is_a(*DECISIONS, "field") or (token.tied("e") and token.is_a(*FRAME))
+        for one, other in pairwise(year for year in years if not is_bounded(clause, year))
+        if one.value.since != other.value.since
         for token in clause.through(one, other)
     )
 

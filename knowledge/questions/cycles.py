@@ -51,6 +51,7 @@ def cycle_at(direction: str, first: Moment, last: Moment, verb: str, context: Co
 def _read_cycle(clause: Clause, token: Token, context: Context) -> None:
     token = _with_direction(clause, token)
     move = clause.before(token)  # "o quinto corte do ciclo de 2011" is of a cycle of cuts
+    move = clause.before(move) if move.is_a("edge:end", "ordinal") else move
     if not token.value and move.is_a("direction:hike", "direction:cut") and token.tied("de"):
         token.value = move.value
     before, after = clause.before(token), clause.after(token, "copom")

@@ -146,6 +146,10 @@ def leans(clause: Clause, setting: Setting) -> bool:
         clause.has("member") and clause.has("ever:once") and clause.has(*VOTING, "unanimous")
     ):
         return False
+    if setting.earlier and any(
+        clause.after(t).is_a("unanimous") and clause.after(t).adjacent for t in clause.all("count")
+    ):
+        return False  # "… e quantos rachas?" is of all the meetings
     if opens and previous.measure == "count" and clause.only("count", "direction", *FRAME):
         return True  # "e quantos cortes?"
     if clause.has("what", "when", "who", *ASKING[6:], *_MEASURES, "ordinal"):

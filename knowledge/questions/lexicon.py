@@ -20,9 +20,9 @@ NO_SLANG: Slang = MappingProxyType({})
 
 _LONGEST_PHRASE = 10  # words, with their articles
 _ENDINGS = {
-    "ar": "ar a am e em ou aram ava avam ando ado ada amos asse assem",
-    "er": "er e em eu eram ia iam endo ido ida emos esse essem",
-    "ir": "ir e em iu iram ia iam indo ido ida imos isse issem",
+    "ar": "ar a am e em ou aram ava avam ando ado ada amos armos asse assem",
+    "er": "er e em eu eram ia iam endo ido ida emos ermos esse essem",
+    "ir": "ir e em iu iram ia iam indo ido ida imos irmos isse issem",
 }
 _ENGLISH_VERBS_IN_ER = ("deliver", "differ", "enter", "filter", "register", "chair")
 _PLURALS = (("oes", "ao"), ("ais", "al"), ("eis", "el"), ("ns", "m"), ("s", ""), ("es", ""))

@@ -1,14 +1,11 @@
 """What a question wants of the rows: a count, a total, a change, a list, a yes or a no."""
 
-import re
-
 from knowledge.queries.fields import declared
-from knowledge.questions.draft import LAST, Draft
-from knowledge.questions.kinds import ASKING, MOVES, NOUNS, ROWS
+from knowledge.questions.draft import Draft
+from knowledge.questions.kinds import ASKING, MOVES, ROWS
 from knowledge.questions.ranks import read_place_in_time, read_run, read_superlative
-from knowledge.questions.tokens import NOTHING, Clause, Token, use, use_if
-
-_INVERTED = re.compile(r"(?i)(?:was|were|is|are|did|does|has|have) ")
+from knowledge.questions.tokens import Clause, Token, use, use_if
+from knowledge.questions.yes_or_no import read_yes_or_no
 
 
 def read_measure(draft: Draft) -> None:
@@ -21,7 +18,7 @@ def read_measure(draft: Draft) -> None:
         _read_arithmetic(draft)
     _read_listing(draft)
     if not (draft.measure or draft.pick):
-        _read_yes_or_no(draft)
+        read_yes_or_no(draft)
 
 
 def _settle_what_is_counted(draft: Draft) -> None:
@@ -32,6 +29,9 @@ def _settle_what_is_counted(draft: Draft) -> None:
         is_of_rows = token.text.lower() == "total" and after.plural and after.tied("de")
         if is_of_rows and not clause.has("unit", "how_much", "count"):
             token.kind = "count"
+    for token in clause.tokens[:1]:
+        if token.is_a("unit") and not clause.has(*ASKING):
+            token.kind = "how_much"  # "bps cortados em 2012"
     for token in clause.all("count", "how_much"):
         after = clause.after(token)
         if after.is_a("unit"):
@@ -180,41 +180,3 @@ def _is_asked_for(clause: Clause, noun: Token) -> bool:
     after = clause.after(noun, "copom")
     is_defined = noun.is_a("meeting") and (after.tied("que") or after.is_a("where", "what"))
     return clause.before(noun).is_a("what:which") or noun.tied("que") or is_defined
-
-
-def _read_yes_or_no(draft: Draft) -> None:
-    clause, tests = draft.clause, draft.tests
-    leading = ("time", "copom", "since", "request")
-    opening = next((t for t in clause.tokens if not t.is_a(*leading)), NOTHING)
-    is_marked = clause.has("ever", "always", "whether", "or_not")
-    is_marked |= bool(_INVERTED.match(clause.text))
-    # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
-    asking = [
-        t
-        for t in clause.tokens
-        if t.is_a(*ASKING, "series")
-        and not (t.is_a("when", "who") and is_marked and t is not opening and not t.tied(",", "e"))
-    ]
-    asking += [t for t in clause.tokens if t.is_a("field") and t.text.lower().startswith("quant")]
-    is_open = bool(asking) or (opening.tied("que") and opening.is_a(*NOUNS, "field", "index"))
-    is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
-    if (
-        is_open
-        or is_listed
-        or not (clause.is_question or is_marked)
-        or not (tests or draft.on("member"))
-    ):
-        return
-    is_many = (
-        draft.is_range
-        or len(draft.scope.meetings) > 1
-        or (draft.is_history and not draft.is_one_meeting)
-    )
-    is_always = bool(tests and clause.take("always"))
-    if is_always or (tests and not is_many and draft.table != "votes"):
-        # "O Focus acertou o corte?" takes the cut for granted.
-        tested = ([c for c in tests if c.field not in ("direction", "size")] or tests)[-1]
-        draft.conditions = [(LAST if c is tested else place, c) for place, c in draft.conditions]
-        draft.measure, draft.is_history = "every", draft.is_history or is_always
-    else:
-        draft.measure = "exists"

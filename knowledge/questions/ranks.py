@@ -169,5 +169,5 @@ def read_place_in_time(draft: Draft) -> None:
     place = ends.get(token.kind) or int(token.value if token.is_a("ordinal") else number_of(token))
     order: Order = "first" if place > 0 else "last"
     draft.pick = Pick(order=order, nth=min(abs(place), 1000) or 1, take=_how_many(clause, token))
-    use(token, *(each for each in tokens if ends.get(each.kind) == place))
+    use(token, *(each for each in tokens if str(ends.get(each.kind, each.value)) == str(place)))
     draft.is_history = True

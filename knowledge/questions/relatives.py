@@ -94,7 +94,7 @@ def read_that_year(clause: Clause, token: Token, context: Context) -> None:
     """ "Aquele ano" is that of the other time in the question, or the conversation's."""
     after = clause.after(token)
     if token.is_a("length"):  # in a second question, so is that of "o primeiro corte do ano"
-        if not (clause.continues and token.tied("de") and not token.plural and after is NOTHING):
+        if not (clause.start and token.tied("de", "em") and not token.plural and after is NOTHING):
             return
         token.kind, token.value = "that_year", "0"
     shift = int(token.value)

@@ -88,7 +88,8 @@ def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     if not (colons := sentence.places_after(":")):
         return sentence
     head, tail = sentence.cut(colons[:1])
-    is_musing = _GERUND.match(head.text) and len(head.text.split()) >= _SHORTEST_REMARK
+    is_long = len(head.text.split()) >= _SHORTEST_REMARK
+    is_musing = _GERUND.match(head.text) and (is_long or not head.has(*TOPICS, *COMPARING))
     is_chat = is_musing or head.has("personal", "request") or _PURPOSE.search(head.text)
     is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
     may_narrow = is_named or head.has(*DECISIONS, "number", "month")

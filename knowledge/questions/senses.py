@@ -13,6 +13,7 @@ _OWNABLE = (
     *("field:tally", "field:bias", "order:highest"),
 )
 _FALLS = re.compile(r"(?i)ca[ií]|drop|f[ae]ll|cortar|cortou")
+_FORESAW = re.compile(r"(?:ava|ia|ed)m?$")
 _PRICES = ("index", "field:projection", "indicator", "field:fx", "field:outturn")
 
 
@@ -92,6 +93,7 @@ def _is_light(clause: Clause, token: Token) -> bool:
     is_held = token.is_a("field:outturn") and before.is_a("meeting") and token.follows()
     is_as = token.is_a("how") and after.is_a("new") and after.follows()  # "como novidade"
     is_start = token.is_a("from_level") and not after.is_a("field:rate", "number")
+    is_held |= token.is_a("say") and before.is_a("cycle") and not clause.documents  # "include"
     return (
         is_held
         or is_as
@@ -100,7 +102,7 @@ def _is_light(clause: Clause, token: Token) -> bool:
             token.is_a("end")
             and after.is_a("direction")
             and not after.tied("de", "a")
-            and before.is_a(*ROWS, "time", "onwards", "of_month")
+            and before.is_a(*ROWS, "time", "onwards", "of_month", "not")
         )
     )
 
@@ -155,6 +157,10 @@ def _of_an_expectation(clause: Clause, token: Token) -> str:
         case "expect" if before.is_a("copom") and has("time:relative"):
             is_of_a_figure = has(*_PRICES, "focus", "field")
             return "" if is_of_a_figure else "guidance"  # "o que antecipou para a seguinte?"
+        case "unknown" if before.is_a("focus") and token.follows() and _FORESAW.search(token.text):
+            return "expect" if has(*COMPARING) else ""  # "do que o Focus sugeria"
+        case "how" if after.is_a("focus") and before is not NOTHING and has("count", "what:which"):
+            return "" if token.tied(",", "e") else "in_line"  # "quantas vieram como o Focus via?"
         case "eve" if before.is_a("decision", "meeting") and not has("focus", "expect"):
             return "before"  # "the decision just before…"
     return ""

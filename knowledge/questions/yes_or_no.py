@@ -1,0 +1,63 @@
+"""Questions that ask whether: of some meeting, of every one, or of none."""
+
+import re
+
+from knowledge.questions.draft import LAST, Draft
+from knowledge.questions.kinds import ASKING, NOUNS, ROWS
+from knowledge.questions.lexicon import is_past_tense
+from knowledge.questions.tokens import NOTHING, Clause, use
+
+_INVERTED = re.compile(r"(?i)(?:was|were|is|are|did|does|has|have) ")
+_ONLY = re.compile(r"(?i)\b(?:s[óo]|somente|apenas|only|nothing but)\b")
+_NONE = ("nenhum", "nenhuma", "no")
+
+
+def read_denial(draft: Draft) -> None:
+    """ "Não teve corte em 2025?" asks whether there was one, and not for the other meetings."""
+    clause = draft.clause
+    if not draft.is_range or not _asks_whether(clause):
+        return
+    for token in clause.all("not"):
+        if any(noun.is_a(*ROWS) and noun.start < token.start for noun in clause):
+            return  # "teve reunião sem corte?"
+        after = clause.after(token)
+        denies_a_verb = not after.adjacent or after.is_a("ever") or is_past_tense(after.text)
+        draft.is_unclear |= not (denies_a_verb or token.text.lower() in _NONE)
+        use(token)
+
+
+def read_yes_or_no(draft: Draft) -> None:
+    clause, tests = draft.clause, draft.tests
+    if not _asks_whether(clause) or not (tests or draft.on("member")):
+        return
+    is_many = draft.is_range or len(draft.scope.meetings) > 1
+    is_many |= draft.is_history and not draft.is_one_meeting
+    is_always = bool(tests and (clause.take("always") or (is_many and clause.had("all", "each"))))
+    if is_always or (tests and not is_many and draft.table != "votes"):
+        # "O Focus acertou o corte?" takes the cut for granted.
+        tested = ([c for c in tests if c.field not in ("direction", "size")] or tests)[-1]
+        draft.conditions = [(LAST if c is tested else place, c) for place, c in draft.conditions]
+        draft.measure, draft.is_history = "every", draft.is_history or is_always
+    else:
+        # "Só teve alta?" may be of every meeting, or of every move.
+        draft.is_unclear |= (
+            bool(_ONLY.search(clause.text)) and draft.is_range and clause.is_question
+        )
+        draft.measure = "exists"
+
+
+def _asks_whether(clause: Clause) -> bool:
+    leading = ("time", "copom", "since", "request")
+    opening = next((t for t in clause.tokens if not t.is_a(*leading)), NOTHING)
+    is_marked = clause.has("ever", "always", "whether", "or_not")
+    is_marked |= bool(_INVERTED.match(clause.text))
+    for token in clause.tokens:
+        # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
+        is_inner = is_marked and token is not opening and not token.tied(",", "e")
+        is_asking = token.is_a(*ASKING, "series") or token.text.lower().startswith("quant")
+        if is_asking and not (is_inner and token.is_a("when", "who")):
+            return False
+    is_which = opening.tied("que") and opening.is_a(*NOUNS, "field", "index")
+    is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
+    is_listed &= not opening.is_a("all")
+    return (clause.is_question or is_marked) and not (is_which or is_listed)

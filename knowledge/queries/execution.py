@@ -13,6 +13,7 @@ from knowledge.facts.corpus import Corpus
 from knowledge.facts.history import decided
 from knowledge.periods import canonical
 from knowledge.queries.fields import OF_A_MEETING, declared
+from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.model import Condition, Operator, Pick, Query, Scalar, Scope
 from knowledge.queries.rows import Cell, Row
 from knowledge.queries.tables import rows_in_scope
@@ -173,7 +174,7 @@ def _measured(outcome: Outcome, corpus: Corpus) -> Outcome:
     if query.measure == "record":
         return _record(outcome, corpus)
     if query.measure in ("streak", "duration"):
-        return _among(outcome, _runs(outcome), query.pick or Pick(order="highest"))
+        return _among(outcome, _runs(outcome, corpus), query.pick or Pick(order="highest"))
     if query.group_by:
         keyed: dict[Cell, list[Row]] = {}
         if query.measure == "count" and query.group_by in ("year", "direction"):  # zeros count too
@@ -208,7 +209,7 @@ def _measure(rows: Sequence[Row], query: Query) -> Cell:
     return round(numbers[-1] - numbers[0], 4) if len(numbers) > 1 else None
 
 
-def _runs(outcome: Outcome) -> list[Group]:
+def _runs(outcome: Outcome, corpus: Corpus) -> list[Group]:
     """A row that fails or is unknown ends a run, and so does a meeting that the scope skips."""
     query, matching = outcome.query, set(outcome.rows)
     skipped = {meeting: meeting - place for place, meeting in enumerate(outcome.scope)}
@@ -224,7 +225,17 @@ def _runs(outcome: Outcome) -> list[Group]:
         return sum({row.meetings: row.number("days") for row in run}.values())
 
     runs = [list(run) for key, run in groupby(outcome.considered, stretch) if key is not None]
-    return [Group(run[0].date, length(run), run) for run in runs]
+    groups = [Group(run[0].date, length(run), run) for run in runs]
+    is_of_holds = query.measure == "duration" and query.keyed("direction") == ("hold",)
+    return [_since_last_move(group, corpus) for group in groups] if is_of_holds else groups
+
+
+def _since_last_move(holds: Group, corpus: Corpus) -> Group:
+    """The Selic stands still from the move before the first hold."""
+    move = meeting_rows(corpus).get(holds.meetings[0] - 1)
+    if move is None or move["direction"] not in ("hike", "cut"):
+        return holds
+    return Group(move.date, float(str(holds.value)) + move.number("days"), holds.rows)
 
 
 def _among(outcome: Outcome, groups: Sequence[Group], pick: Pick) -> Outcome:

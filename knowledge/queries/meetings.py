@@ -105,7 +105,8 @@ def _vote(corpus: Corpus, meeting: int) -> Cells:
 
 
 def _sitting(corpus: Corpus, meeting: int) -> Cells:
-    governor, sitting = corpus.roster.governor(meeting), corpus.roster.sitting(meeting)
+    sitting = corpus.roster.sitting(meeting)
+    governor = corpus.roster.governor(meeting) or (sitting.president if sitting else None)
     if governor is None or sitting is None:
         return Cells({})
     return Cells({"president": governor.short}, (sitting.listed.get(governor),))

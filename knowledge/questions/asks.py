@@ -81,6 +81,7 @@ Reason = Literal[
     "no_such_meeting",
     "no_meeting_then",
     "no_such_move",
+    "no_period",  # of many forecasts, without saying for which year
     "unreadable_date",
     "nothing_to_follow",
     "too_wordy",

@@ -1,7 +1,7 @@
 """Which table a question is about."""
 
 from knowledge.queries.fields import TableName
-from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, MOVES, VOTING
+from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, FRAME, MOVES, VOTING
 from knowledge.questions.moments import DAY, Context, Moment
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import Clause, Token
@@ -15,7 +15,8 @@ def table_of(clause: Clause, context: Context) -> TableName:
     has = clause.has
     if has("member") or _asks_who(clause):
         return "votes"
-    if has("cycle"):
+    is_compared = has("versus", "changed", "longest", "order") and not has(*MOVES, "field")
+    if has("cycle") or (is_compared and len(clause.all("time:cycle")) > 1):
         return "cycles"
     if has("field:real_rate", "field:neutral_rate"):
         return "meetings"
@@ -76,7 +77,12 @@ def _asks_who(clause: Clause) -> bool:
     )
     is_of_president = has("office") and not has("side", *_SPLIT)
     is_named |= any(_is_for_a_move(clause, token) for token in clause.all("vote"))
-    return is_named and has(*VOTING, *_SPLIT, "direction") and not is_of_president
+    is_of_seats = (
+        has("members")
+        and has("who", "what")
+        and clause.only("members", "now", "time", "who", *FRAME)
+    )
+    return is_of_seats or (is_named and has(*VOTING, *_SPLIT, "direction") and not is_of_president)
 
 
 def _is_for_a_move(clause: Clause, vote: Token) -> bool:
@@ -90,6 +96,8 @@ def _is_projected(clause: Clause, context: Context) -> bool:
     """Inflation that is asked of a meeting, or of a time still to come, is the Copom's figure."""
     has, times = clause.has, [token.value for token in clause.all("time")]
     if has("field:target", "field:outturn", "field:monthly", "order", "breach", "end", "edge:end"):
+        return False
+    if any(token.plural for token in clause.all("length:365")):
         return False
     of_meeting = any(time.marked or time.form == "meetings" for time in times) or bool(
         clause.documents

@@ -72,7 +72,8 @@ def _asks(sentence: Clause, *, is_followed: bool = False) -> bool:
     is_item = bool(set(edges) & set("+;/")) or (is_added and not is_followed)
     if sentence.start and _ALSO.match(sentence.text) and sentence.has(*TOPICS):
         return True
-    is_whole = sentence.has(*_MEASURES) and sentence.has(*_CONTENT) and not restricts(sentence)
+    is_whole = sentence.has(*_MEASURES) and sentence.has(*_CONTENT)
+    is_whole &= not (restricts(sentence) or sentence.tokens[0].is_a("not"))
     if sentence.is_question or (is_item and is_whole):
         return True
     if set(edges) & set("+;/") and (sentence.has(*TOPICS) or sentence.has("begin", "enter")):

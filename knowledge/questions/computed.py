@@ -13,7 +13,7 @@ from knowledge.questions.asks import Basis, Declined
 from knowledge.questions.choice import has_meeting, periods_of, table_of
 from knowledge.questions.conditions import read_conditions
 from knowledge.questions.draft import Draft
-from knowledge.questions.edits import edit
+from knowledge.questions.edits import edit, recall_figure, recall_words
 from knowledge.questions.kinds import ACROSS, AGAINST_FOCUS, DECISIONS, FRAME, MOVES, VALUED, VOTING
 from knowledge.questions.measures import read_measure
 from knowledge.questions.moments import Context, UnreadError
@@ -29,7 +29,6 @@ _NARRATING = (
     *("field:outturn", "field:revision"),
 )
 _OF_ONE = (None, "every", "exists")
-_OF_A_DECISION = ("rate", "step", "size", "tally")
 _STATES = ("field:rate", "field:real_rate")
 
 
@@ -41,6 +40,7 @@ class Attempt:
     basis: Basis = "all"
     from_latest: bool = False
     asides: tuple[str, ...] = ()  # words that were read as context
+    lacks_period: bool = False
 
     @property
     def leftovers(self) -> list[Token]:
@@ -57,6 +57,8 @@ def read_query(
 ) -> Attempt:
     """`base` is the query that a follow-up edits, and `scope` is for a clause that names none."""
     clause = clause.copy()
+    if base:
+        recall_words(clause, base)
     draft = Draft(clause, context, _table(clause, context, base))
     if base and base.table == draft.table:
         draft.conditions = [(-1, c) for c in base.where if c.field in ("phrase", "indicator")]
@@ -69,14 +71,9 @@ def read_query(
     read_own_words(draft)
     read_conditions(draft)
     _read_fields(draft)
-    if (
-        base
-        and base.table == draft.table
-        and clause.has("changed")
-        and clause.only("changed", *FRAME)
-    ):
-        draft.ask(*(name for name in base.fields if name not in _OF_A_DECISION))  # "mudou?"
-    clause.is_question &= base is None or bool(draft.tests)
+    if base:
+        recall_figure(draft, base)
+    clause.is_question &= base is None or bool(draft.tests and base.fields != ("member",))
     read_measure(draft)
     if base:
         edit(draft, base)
@@ -89,11 +86,13 @@ def read_query(
 def finished(draft: Draft, basis: Basis) -> Attempt:
     is_unclear = draft.is_unclear or draft.contradicts_itself or draft.has_a_misread_scope
     try:
-        query = None if is_unclear else draft.query()
+        query = None if is_unclear or draft.lacks_period else draft.query()
     except ValidationError:
         query = None
     from_latest = draft.from_latest or basis in ("latest", "all")
-    return Attempt(draft.clause, query, draft.is_history, basis, from_latest)
+    return Attempt(
+        draft.clause, query, draft.is_history, basis, from_latest, lacks_period=draft.lacks_period
+    )
 
 
 def meetings_described(clause: Clause, context: Context) -> tuple[int, ...] | None:
@@ -157,7 +156,7 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
     is_year_end = [token.value.edge for token in times] == ["end"] and not across
     draft.is_range &= not (is_year_end and draft.table == "meetings")
     draft.is_range |= len(times) > 1 and not draft.scope.meetings
-    draft.is_unclear |= _are_of_two_questions(clause, [t for t in times if t.is_a("time:year")])
+    draft.is_unclear |= _are_of_two_questions(clause, times)
 
 
 def _read_terms(draft: Draft) -> None:
@@ -169,11 +168,15 @@ def _read_terms(draft: Draft) -> None:
         draft.is_history = True
 
 
-def _are_of_two_questions(clause: Clause, years: list[Token]) -> bool:
+def _are_of_two_questions(clause: Clause, times: list[Token]) -> bool:
     """As in "o maior corte de 2006 e se houve racha em 2021", which must not be added up."""
+    free = [time for time in times if not is_bounded(clause, time)]
+    months = [time for time in free if time.is_a("time:month")]
+    if any(other.links == {"em"} and other.adjacent for other in months[1:]):
+        return True  # "para a reunião de dezembro, em setembro"
     return any(
         token.is_a(*DECISIONS, "field") or (token.tied("e") and token.is_a(*FRAME))
-        for one, other in pairwise(year for year in years if not is_bounded(clause, year))
+        for one, other in pairwise(time for time in free if time.is_a("time:year"))
         if one.value.since != other.value.since
         for token in clause.through(one, other)
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.queries.meetings import cycle_rows
+from knowledge.queries.meetings import cycle_rows, meeting_rows
 from knowledge.queries.rows import Row
 from knowledge.questions.asks import Declined
 from knowledge.questions.kinds import (
@@ -28,6 +28,8 @@ def read_cycles(clause: Clause, context: Context) -> None:
     for token in clause:
         if token.is_a("cycle", "phase"):
             _read_cycle(clause, token, context)
+    for cycle in clause.all("time:cycle")[:1] if clause.has("versus", "changed", "or") else ():
+        _read_the_other(clause, cycle, context)
     if clause.has("time:cycle") and clause.has("length", "duration"):
         _read_first_to_last(clause)
 
@@ -121,9 +123,18 @@ def _read_latest_cycle(clause: Clause, token: Token, context: Context) -> None:
     )
     if (first is not last and not clause.has("since")) or is_implied:
         latest = max(context.followed or (context.latest,))
-        held = [row for row in _cycles(token.value, context) if row.meetings[0] <= latest]
-        found = held[-2:-1] if first.is_a("previous") or last.is_a("previous") else held[-1:]
+        is_previous = first.is_a("previous") or last.is_a("previous")
+        ways = [t.value for t in clause.all("direction:hike", "direction:cut") if is_previous]
+        way = token.value or "".join(ways[:1])  # "quanto caiu no ciclo anterior?"
+        held = [row for row in _cycles(way, context) if row.meetings[0] <= latest]
+        is_present = bool(held) and held[-1] is _under_way(latest, context)
+        found = held[-2:-1] if is_previous and is_present else held[-1:]
         _name_cycle(clause, first, last, replace(_the_cycle(found, context), from_latest=True))
+
+
+def _under_way(meeting: int, context: Context) -> Row:
+    """The last cycle, either way, to have begun by then."""
+    return [row for row in _cycles("", context) if row.meetings[0] <= meeting][-1]
 
 
 def _name_cycle(clause: Clause, first: Token, last: Token, cycle: Moment) -> None:
@@ -153,6 +164,15 @@ def _the_cycle(found: Sequence[Row], context: Context) -> Moment:
     if len(found) != 1:
         raise UnreadError(Declined("unplaced" if found else "no_such_move"))
     return replace(context.of_meetings(*found[0].meetings), form="cycle")
+
+
+def _read_the_other(clause: Clause, cycle: Token, context: Context) -> None:
+    """In "o ciclo de 2021 contra o de 2024", the second year is a cycle too."""
+    first = clause.after(cycle, "versus", "or")
+    last = after if (after := clause.after(first)).is_a("time:year") and after.tied("-") else first
+    if first.is_a("time:year"):
+        way = str(meeting_rows(context.corpus)[cycle.value.meetings[0]]["direction"])
+        clause.merge(first, last, "time", cycle_at(way, first.value, last.value, "", context))
 
 
 def _read_first_to_last(clause: Clause) -> None:

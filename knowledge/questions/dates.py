@@ -117,6 +117,17 @@ def _year(clause: Clause, token: Token, context: Context) -> Found:
     return before if is_named else token, token, years(full_year(int(token.value)))
 
 
+def repeat_month(clause: Clause, year: Token) -> None:
+    """ "Março de 2021, 2022 e 2023" is three months."""
+    month, after = clause.before(year), clause.after(year)
+    is_listed = (year.follows("e", "de") and year.tied("e")) or (
+        year.follows(",") and after.is_a("time:year")
+    )
+    is_free = not clause.before(month).is_a("between", "since") and not clause.has(*_FIGURES)
+    if month.is_a("time:month") and not month.value.bare and is_listed and is_free:
+        year.value = months(year.value.since.year, month.value.since.month)
+
+
 def complete_year(clause: Clause, token: Token, context: Context) -> None:
     moment, year = token.value, _implied_year(clause, token, context)
     month, day = moment.since.month, moment.since.day

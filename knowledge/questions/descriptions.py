@@ -86,15 +86,20 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
 
 def _is_dated_event(clause: Clause, token: Token) -> bool:
     """Whether it reads "até o corte de março de 2026", where the cut only names an end."""
-    if not (
-        token.is_a(*_EVENTS) and not token.plural and clause.has(*ACROSS, "duration", "how_much")
-    ):
+    before, date = clause.before(token), clause.after(token, *_QUALIFIERS, *_EVENTS)
+    is_counted_from = before.is_a("time:relative", "before", "after")  # "a ata anterior ao corte"
+    is_wide = clause.has(*ACROSS, "duration", "how_much")
+    if not token.is_a(*_EVENTS) or token.plural or not (is_wide or is_counted_from):
         return False
-    before, date = clause.before(token), clause.after(token, *_QUALIFIERS)
     is_a_noun = not is_past_tense(token.text.lower())
     if before.is_a("time:month") and token.follows() and is_a_noun:  # "the July 2015 hike"
         return is_bounded(clause, before) or clause.has("between")
-    is_bound = before.is_a(*BOUNDS) or clause.after(date).is_a("until") or clause.has("between")
+    is_bound = (
+        is_counted_from
+        or before.is_a(*BOUNDS)
+        or clause.after(date).is_a("until")
+        or clause.has("between")
+    )
     return date.is_a("time:month") and date.tied("de") and is_bound
 
 

@@ -37,7 +37,8 @@ class Draft:
     group_by: str | None = None
     pick: Pick | None = None
     is_history: bool = False  # so with no meeting named, it means all of them
-    is_unclear: bool = False  # it lacks something that has no default
+    is_unclear: bool = False  # it may have been misread
+    lacks_period: bool = False  # it doesn't say what year its figures are for
 
     @property
     def where(self) -> list[Condition]:

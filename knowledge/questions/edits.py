@@ -1,8 +1,40 @@
 """A follow-up as an edit: what it says replaces what the query had, and the rest stays."""
 
+import re
+
 from knowledge.queries.model import Query, Scope
 from knowledge.questions.draft import LAST, Draft
-from knowledge.questions.kinds import AGAINST_FOCUS, MOVES
+from knowledge.questions.kinds import AGAINST_FOCUS, FRAME, MOVES
+from knowledge.questions.tokens import Clause
+
+_HOW_IT_ENDED = re.compile(r"(?i)quanto (?:deu|foi)\W*$")
+_OF_A_DECISION = ("rate", "step", "size", "tally")
+
+
+def recall_words(clause: Clause, base: Query) -> None:
+    """The word that "e o do Focus?", "e quanto deu?" and "e para cima?" leave unsaid."""
+    if base.fields[:1] == ("error",) and clause.only("focus"):
+        clause.imply("field", "error")
+    if (
+        base.table == "projections"
+        and _HOW_IT_ENDED.search(clause.text)
+        and clause.only("how_much")
+    ):
+        clause.imply("field", "outturn")
+    if "surprise" in base.named_fields and clause.only("way"):
+        clause.imply("surprise")
+
+
+def recall_figure(draft: Draft, base: Query) -> None:
+    """ "Mudou?" and "e o menor?" are of the figure that was just told."""
+    clause = draft.clause
+    if base.table != draft.table or not clause.only("changed", "order", *FRAME):
+        return
+    if clause.has("changed"):
+        draft.ask(*(name for name in base.fields if name not in _OF_A_DECISION))
+    elif clause.has("order") and not draft.fields and not draft.tests:
+        draft.is_unclear |= any(token.plural for token in clause.all("order"))  # "e maiores?"
+        draft.ask(*base.fields if base.ranks_rows else ())
 
 
 def edit(draft: Draft, base: Query) -> None:
@@ -43,7 +75,7 @@ def _keep_conditions(draft: Draft, base: Query, replaced: set[str]) -> None:
 
 def _keep_measure(draft: Draft, base: Query) -> None:
     clause = draft.clause
-    only_narrows = draft.measure in ("exists", "every") and not clause.has("ever:once", "whether")
+    only_narrows = draft.measure in ("exists", "every") and not clause.has("ever", "whether")
     only_narrows &= len(base.scope.meetings) != 1
     if only_narrows or not (
         draft.measure or draft.pick or clause.has("what") or clause.had("list")
@@ -58,6 +90,7 @@ def _keep_measure(draft: Draft, base: Query) -> None:
     ranks_again = all(pick and pick.order.endswith("est") for pick in (draft.pick, base.pick))
     if ranks_again and not clause.had("field", *MOVES, *AGAINST_FOCUS):  # "e o menor?"
         draft.fields = list(base.fields)
-    if not draft.fields or is_ranked or (draft.measure == base.measure != "list"):
+    is_measured_alike = is_ranked or draft.measure == base.measure != "list"
+    if not draft.fields or (is_measured_alike and not clause.had("field")):
         draft.fields = list(dict.fromkeys([*base.fields, *draft.fields]))
     draft.is_history |= base.scope.is_open and base.group_by != "survey_of"

@@ -138,7 +138,9 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return opens or clause.has("that") or not (has_head or clause.has(*STRANGE, *PROSE[1:]))
     if clause.has(*PROSE) or (clause.has("say") and previous.table != "mentions"):
         return False
-    if clause.has("that") and clause.has(*ACROSS):
+    if (clause.has("that") and clause.has(*ACROSS)) or (
+        setting.earlier and _THEM.search(clause.text)
+    ):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
     is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier and clause.has("all"))

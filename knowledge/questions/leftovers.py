@@ -143,6 +143,8 @@ def declined_for(attempt: Attempt) -> Declined:
     clause = attempt.clause
     spans = [(start, end) for start, end in clause.runs(attempt.leftovers) if start < end]
     scope = attempt.query.scope if attempt.query else Scope()
+    if not spans and attempt.lacks_period:
+        return Declined("no_period")
     if not spans:
         return Declined("unread", scope, (clause.text,))
     words = tuple(clause.message[start:end] for start, end in spans)

@@ -56,12 +56,18 @@ def _read_grouping(draft: Draft) -> None:
         token.used = clause.before(token).is_a("what", "when", "nothing") or token.tied("que")
         if token.used and clause.has("most", "order") and draft.table in ("meetings", "votes"):
             draft.group_by = "year"
+        elif token.used and token.plural and draft.table == "meetings":  # "em que anos subiu?"
+            draft.group_by = "year"
+            draft.is_unclear |= clause.had("not")
+        draft.is_history |= token.used and token.plural
         is_the_one_named = (
             token.tied("em", "de")
             and draft.is_range
             and (not token.plural or clause.after(token).is_a("time"))
         )
         token.used |= draft.group_by == "year" or draft.table == "series" or is_the_one_named
+    if draft.group_by == "president":
+        clause.take("under")
     if clause.has("most") and clause.has("who", "what") and clause.take("office"):
         draft.group_by = "president"
     is_of_each = any(len(c.values) > 1 for c in draft.on("direction")) and not clause.had("or")
@@ -111,8 +117,16 @@ def _tests_focus(draft: Draft) -> bool:
 def _asks_how_far(draft: Draft, name: str) -> bool:
     """Whether it asks for the Selic's total move."""
     clause = draft.clause
-    if draft.table != "meetings" or name not in ("size", "rate") or draft.pick:
+    if draft.table != "meetings" or name not in ("size", "rate"):
         return False
+    if draft.pick:  # "quanto subiu nas três primeiras?"
+        is_by_time = draft.pick.order in ("first", "last")
+        return (
+            is_by_time
+            and draft.pick.take > 1
+            and clause.has("how_much", "total")
+            and not clause.has("each")
+        )
     if clause.has("total", "net"):
         return True
     is_many = (

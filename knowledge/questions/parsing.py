@@ -15,6 +15,7 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Declined, Digest, Part, Question, Search
 from knowledge.questions.clauses import split
 from knowledge.questions.descriptions import read_descriptions
+from knowledge.questions.ellipses import in_full
 from knowledge.questions.follow_ups import Setting, borrow, hangs_on, is_a_tail
 from knowledge.questions.kinds import FRAME
 from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
@@ -37,7 +38,7 @@ _MOST_TOKENS = 120
 def parse_question(
     text: str, corpus: Corpus, thread: Thread, today: dt.date, slang: Slang = NO_SLANG
 ) -> Question:
-    message = tidy(text, slang)
+    message = in_full([*thread.questions, text], slang)
     language = language_of(message, language_of(" ".join(thread.questions), "pt"))
     tokens = scan(message, language)
     if _asks_for_the_web(tokens):
@@ -46,8 +47,12 @@ def parse_question(
         whole = Part(text, Declined("too_wordy"))
         return Question(text, language, today, (whole,), (), thread.questions)
     clauses = split(message, tokens)
-    previous = _last_ask(thread, corpus, today)
-    reader = _Reader(corpus, today, language, thread.documents, thread.meetings, previous)
+    reader = _Reader(corpus, today, language)
+    if message == tidy(text, slang):  # else it has been made to stand alone
+        previous = _last_ask(thread, corpus, today)
+        reader = replace(
+            reader, documents=thread.documents, followed=thread.meetings, previous=previous
+        )
     parts = [_with_nearest(part, corpus, thread, today) for part in reader.parts(clauses)]
     remarks = [remark.text for clause in clauses for remark in clause.remarks]
     asides = (*remarks, *(words for part in parts for words in part.asides))

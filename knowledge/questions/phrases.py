@@ -133,7 +133,9 @@ def _read_state(draft: Draft, *, is_across: bool) -> None:
         if is_first or _IN_MANY.match(clause.message, token.end):
             token.kind = "say"
     is_standing = clause.has("since_when", "duration")
-    if clause.take("leave"):
+    if clause.has("count") and clause.has("streak"):
+        state = "used"
+    elif clause.take("leave"):
         clause.take("since_when")
         state = "left"
     elif clause.take("new", "enter", "begin", "since_when", "duration", "streak"):
@@ -155,7 +157,7 @@ def _read_measure(draft: Draft, *, is_across: bool) -> None:
     elif clause.has("when", "what") and clause.take("until"):
         draft.pick = Pick(order="last")
     for token in clause.take("count"):
-        draft.measure = "count"
+        draft.measure = "streak" if clause.take("streak") else "count"
         if clause.after(token).is_a("times") and (
             draft.is_one_meeting or clause.has("each", "series")
         ):

@@ -38,6 +38,7 @@ def _neighbour(clause: Clause, token: Token) -> Found:
     before, after = clause.before(token), clause.after(token)
     others = ("length", "focus", "step", "cycle")
     is_of_another = before.is_a(*others, *STRANGE) and token.follows()
+    is_of_another |= clause.before(token, "direction").is_a("cycle") and token.follows()
     is_of_another |= after.is_a(*others) and after.follows()
     leads_a_move, is_a_span = after.is_a(*MOVES) and after.follows(), clause.has("between")
     if is_a_span and leads_a_move:  # "entre o fim do ciclo e a próxima alta"

@@ -28,7 +28,7 @@ _PURPOSE = re.compile(
     r"|for (?:an?|my|our)|to \w+"
     r"|uma? (?:d[úu]vida|curiosidade|pergunta))\b"
 )
-_GERUND = re.compile(r"(?i)\W*\w+(?:ndo|ing) ")
+_GERUND = re.compile(r"(?i)\W*(?!quando|segundo|during)\w+(?:ndo|ing) ")
 _PREPOSITION = re.compile(
     r"(?i)\s*(?:em|n[ao]s?|com|para|d[aeo]s?|sob|durante|quando|in|on|with|for|during|when|among)\b"
 )
@@ -52,7 +52,7 @@ def restricts(clause: Clause) -> bool:
 
 def is_remark(sentence: Clause, question: Clause | None) -> bool:
     """A statement about the asker, or a full sentence of background. `question` may follow it."""
-    is_restated = question and question.has("except") and not sentence.has("advice")
+    is_restated = question and question.has("except") and sentence.has("except")
     if restricts(sentence) and not is_restated:
         return False
     denied = (sentence.after(token, "personal") for token in sentence.all("not"))
@@ -90,7 +90,9 @@ def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     head, tail = sentence.cut(colons[:1])
     is_long = len(head.text.split()) >= _SHORTEST_REMARK
     is_musing = _GERUND.match(head.text) and (is_long or not head.has(*TOPICS, *COMPARING))
-    is_chat = is_musing or head.has("personal", "request") or _PURPOSE.search(head.text)
+    # What stands before its first comma may be a condition, though the rest is not.
+    opening = next((piece for piece in _pieces(head) if piece.has(*STRANGE)), head)
+    is_chat = is_musing or opening.has("personal", "request") or _PURPOSE.search(opening.text)
     is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
     may_narrow = is_named or head.has(*DECISIONS, "number", "month")
     stands_alone = tail.has(*TOPICS, "quote") and (tail.has("number", "quote") or not may_narrow)

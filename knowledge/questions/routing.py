@@ -15,6 +15,7 @@ from knowledge.questions.kinds import (
     DECISIONS,
     FRAME,
     MOVES,
+    PROSE,
     STRANGE,
     TABULATED,
     TOPICS,
@@ -32,6 +33,8 @@ _BARE = (*FRAME, *BOUNDS, "count", "duration", "length", "time")
 
 def read_part(clause: Clause, setting: Setting) -> Part:
     text, context = clause.text, setting.context
+    if setting.previous and not clause.tokens and text.lower().startswith(("e ", "and ")):
+        return Part(text, Declined("unread", words=(text,)))
     if reason := _refusal(clause, context):
         return Part(text, Declined(reason))
     if clause.has("preview") or _asks_what_focus_expects(clause, context):
@@ -41,6 +44,8 @@ def read_part(clause: Clause, setting: Setting) -> Part:
     base = setting.previous if follow_ups.leans(clause, setting) else None
     attempt = read_sequence(clause, context) or _about_words(clause, setting, base)
     attempt = attempt or _computed(clause, context, base)
+    if attempt and base and attempt.whole == base:  # so what it added was not understood
+        return Part(text, Declined("unread", words=(text,)))
     if attempt and attempt.whole and not (setting.earlier and attempt.whole == setting.previous):
         return Part(text, attempt.whole, attempt.basis, attempt.from_latest, attempt.asides)
     if attempt and not is_for_the_text(attempt, clause, base):
@@ -120,7 +125,16 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
     asks_dates = clause.has("count", "when", "date", "list") and clause.only(
         *FRAME, "count", "time", "leave", "future", "document"
     )
-    if not (query or is_counted or (asks_dates and clause.has("time")) or _may_be_a_figure(clause)):
+    is_counted |= len(clause.all("time:cycle")) > 1 and not clause.has("say", *STRANGE, *PROSE)
+    is_counted |= (
+        clause.has("who") and clause.has("members") and not clause.has("say", *STRANGE, *PROSE)
+    )
+    if not (
+        query
+        or is_counted
+        or (asks_dates and (clause.has("time") or context.followed))
+        or _may_be_a_figure(clause)
+    ):
         return None
     if query:
         follow_ups.name_another_cycle(clause, query, context)

@@ -47,6 +47,7 @@ def place(
         if token.is_a("time:relative"):
             reader.shift(token, placing)
     placing.from_latest |= any(token.value.from_latest for token in times)
+    placing.from_latest |= (placing.scope.until or dt.date.min) > context.day_of(context.latest)
     return placing
 
 
@@ -179,10 +180,14 @@ class _ScopeReader:
             self.bounds["since"] = moment.since
         elif bound == "until" and not self._is_throughout(lead, run[-1]):
             self.bounds["until"] = moment.until
-        elif bound in ("before", "after"):
+        elif bound in ("before", "after") and not self._is_counted_from(moment):
             self._beyond(moment, is_after=bound == "after")
         else:
             self.spans.append(moment)
+
+    def _is_counted_from(self, moment: Moment) -> bool:
+        """In "depois da 270, o que fez na seguinte?" the two words make one step, not two."""
+        return moment.form in _POINTS and self.clause.has("time:relative")
 
     def _is_throughout(self, lead: Token, time: Token) -> bool:
         """As in "through 2025 and 2026" and "through the 2025 meetings"."""
@@ -224,6 +229,8 @@ class _ScopeReader:
         first, last = self._exact(run[0].value), self._exact(run[-1].value)
         if len(run) == 1:
             return first
+        if (first.described or last.described) and first.since > last.since:
+            raise UnreadError(Declined("unplaced"))
         is_between = self.clause.before(run[0]).is_a("between")
         is_timed = self.clause.has("duration", "length")
         if is_between and first.described and last.described and not is_timed:

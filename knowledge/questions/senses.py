@@ -14,6 +14,7 @@ _OWNABLE = (
 )
 _FALLS = re.compile(r"(?i)ca[ií]|drop|f[ae]ll|cortar|cortou")
 _FORESAW = re.compile(r"(?:ava|ia|ed)m?$")
+_NEVER = ("nunca", "jamais", "never")
 _PRICES = ("index", "field:projection", "indicator", "field:fx", "field:outturn")
 
 
@@ -53,7 +54,7 @@ def _is_anothers(clause: Clause, token: Token) -> bool:
     is_thing = owner.is_a("subject", "market") or (
         owner.is_a("unknown") and not is_past_tense(owner.value)
     )
-    is_thing |= owner.is_a("index", "reading") and owner.tied("de")
+    is_thing |= owner.is_a("index", "reading") and owner.tied("de") and not token.is_a("order")
     is_tied = owner.follows("de") and (owner.tied("de") or not token.plural)
     return token.is_a(*_OWNABLE) and is_tied and is_thing
 
@@ -138,6 +139,14 @@ def _of_a_move(clause: Clause, token: Token) -> str:
 def _of_a_vote(clause: Clause, token: Token) -> str:
     before, after = clause.before(token, "copom"), clause.after(token)
     match token.kind:
+        case "ever" if token.text.lower() in _NEVER and clause.has("who", "what:which", "count"):
+            return "unknown:never"  # "quem nunca divergiu?" is of those with no such row
+        case "vote" if "favo" in token.text and not after.is_a(
+            *MOVES, "number", "points", *STRANGE
+        ):
+            return "side:majority"
+        case "versus" if token.text.lower() == "contra" and clause.only("versus"):
+            return "side:minority"  # "e contra?"
         case "attend" if clause.has("word", "quote") and not clause.has("member"):
             return "say"  # "a palavra estava presente"
         case "side" if token.value == "minority" and after.is_a("focus") and after.tied("de"):
@@ -182,5 +191,6 @@ def _of_a_change(clause: Clause, token: Token) -> str:
         clause.has("decision", "field:rate", "unit:bp", *MOVES, "count") and not clause.documents
     )
     is_off &= not clause.has("how_much") or after.tied("de", "from")
+    is_off &= not any(time.value.edge == "end" for time in clause.all("time"))  # a year's, then
     differs = token.is_a("changed:text", "changed:noun", "apart", "field:error", "field:gap")
     return "surprise" if differs and is_off and is_of_decisions else ""

@@ -46,8 +46,11 @@ def settle_defaults(draft: Draft) -> None:
     is_look_up = not (draft.measure or draft.pick or draft.is_history or draft.is_range)
     if draft.table == "projections":
         is_series = not is_look_up or len(draft.scope.meetings) > 2
-        if is_series and not draft.on("period", "at_horizon") and draft.fields[:1] != ["revision"]:
-            draft.require(NOTHING, "at_horizon", "=", True)
+        if is_series and not draft.on("period", "at_horizon") and not draft.pick:
+            # Each meeting projects several periods: a count or a mean must say which.
+            draft.lacks_period = bool(draft.tests or draft.measure in ("count", "mean"))
+            if draft.fields[:1] != ["revision"]:
+                draft.require(NOTHING, "at_horizon", "=", True)
         if not draft.fields and draft.measure is None:
             draft.ask("projection")
     elif draft.table == "focus":
@@ -133,7 +136,12 @@ def _cycles(draft: Draft) -> None:
         use_if(clause.before(token), "between")  # "entre os ciclos de alta"
         if token.value:
             draft.require(token, "direction", "=", token.value)
+    asks_level = clause.has("field:rate") and clause.has("what", "where", "end")
+    if asks_level and not clause.has("unit", "order", "longest", "duration", *COMPARING, *MOVES):
+        draft.ask("previous_rate" if clause.has("begin", "edge:start") else "end_rate")
     clause.take("begin", "end", "edge", "field:rate")
+    if len([token for token in clause.tokens if token.is_a("time:cycle")]) > 1:
+        clause.take("versus", "changed", "or")
     draft.is_history = True
 
 
@@ -155,6 +163,8 @@ def _votes(draft: Draft) -> None:
     is_of_one = bool(draft.context.followed) and clause.has("how")
     draft.is_history |= bool(draft.on("member", "allies")) and not is_of_one
     use(*(token for token in clause.all("between") if clause.after(token).is_a("side")))
+    if clause.only("members", "now", "who", *FRAME):
+        clause.take("now")  # "os membros atuais"
     clause.take("members", "attend", "who", "vote")
 
 
@@ -233,7 +243,9 @@ def _asks_distance(clause: Clause) -> bool:
 
 def _read_focus_beside_projection(draft: Draft) -> None:
     clause = draft.clause
-    is_beside = any(token.tied("e") for token in clause.all("focus", "copom", "how_much"))
+    is_beside = any(
+        t.tied("e") and t is not clause.tokens[0] for t in clause.all("focus", "copom", "how_much")
+    )
     if clause.take("field:error") or (clause.has("field:outturn") and _asks_distance(clause)):
         if is_beside:
             draft.ask("error")
@@ -287,7 +299,7 @@ def _settle_focus(draft: Draft, *, is_look_up: bool) -> None:
         day = context.day_of(scope.meetings[-1]) if scope.meetings else scope.until
         first = (day or context.corpus.focus.newest_day or context.today).year
         draft.require(NOTHING, "period", "=", tuple(map(str, range(first, first + _YEARS_AHEAD))))
-    draft.is_unclear |= not draft.on("period")
+    draft.lacks_period = not draft.on("period")
     if is_look_up and not scope.meetings:
         if scope.since and scope.since == scope.until:
             draft.scope = Scope(since=scope.since - MAX_AGE, until=scope.until)
@@ -300,6 +312,15 @@ def _series(draft: Draft) -> None:
     is_year = bool(since and until and since.year == until.year)
     is_rolling = clause.has("twelve") and (not is_year or clause.has("order", "series"))
     is_rolling |= clause.has("field:monthly") or (clause.has("length:30") and not is_month)
+    # Only twelve months are compounded, so no other stretch has a total.
+    is_whole = is_year and since and (since.month == 1 and until and until.month == 12)
+    is_part = is_year and not (is_whole or is_month or is_rolling or clause.has("twelve", "order"))
+    is_summed = (
+        clause.has("total")
+        and draft.is_range
+        and not (is_year or clause.has("twelve", "order", "each", "group"))
+    )
+    draft.is_unclear |= bool(is_part or is_summed)
     is_realised = bool(clause.take("twelve", "total", "field:outturn"))
     clause.take("end", "edge:end", "length:30")
     if clause.has("field:target") and not (

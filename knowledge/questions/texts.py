@@ -30,6 +30,7 @@ _FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _OF_USES = ("list", "count", "whenever", "all", "after", "ordinal", "new", "since_when")
+_OF_TABLES = ("who", "absent", "unanimous", "side", "wrong_way", "duration")
 _CLAIMS = ("direction", "field:rate", "number", "unit", "points", "unanimous")
 
 
@@ -92,6 +93,11 @@ def read_text(
 
 def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) -> bool:
     """A summary is no count, and a few passages are not all the uses of some words."""
+    is_of_words = clause.documents or clause.has("say", "subject", "what:thing", "quote", *PROSE)
+    if clause.has(*_OF_TABLES) and not is_of_words:
+        return True
+    if isinstance(ask, Redline):
+        return ask.scope.is_open
     if isinstance(ask, Digest):
         return clause.has(*_COMPUTED) or (
             isinstance(previous, Query) and not clause.has("summary", "say")

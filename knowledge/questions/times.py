@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from knowledge.questions import dates
@@ -11,6 +12,8 @@ from knowledge.questions.moments import DAY, Context, Moment
 from knowledge.questions.relatives import read_offset, read_relative, read_that_year
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
+
+_Reader = Callable[[Clause, Token, Context], Found]
 
 _A_FEW = 3  # what "as últimas reuniões" covers
 _USUAL_STEP_BP = 25
@@ -22,11 +25,9 @@ _RESTRICTING = ("unanimous", "member", "cycle", "before", "office", "extraordina
 
 def read_times(clause: Clause, context: Context) -> None:
     """Replace the words of each mention of a time with one token."""
-    for read in (*dates.READERS, _recent, _ago, _nth, _latest, _number, read_relative):
-        for token in clause:
-            if found := read(clause, token, context):
-                first, last, moment = found
-                clause.merge(first, last, "time", moment)
+    _merge(clause, context, *dates.READERS, _recent, _ago, _nth, _latest, _number, read_relative)
+    for token in clause.all("time:year"):
+        dates.repeat_month(clause, token)
     for token in clause.all("time"):
         _absorb_noun(clause, _absorb_edge(clause, token))
     for token in clause.all("length"):
@@ -38,18 +39,24 @@ def read_times(clause: Clause, context: Context) -> None:
             dates.complete_year(clause, token, context)
     for token in clause.all("that_year", "length:365"):
         read_that_year(clause, token, context)
-    for token in clause.all("ordinal"):  # "a primeira daquele ano"
-        if found := _nth(clause, token, context):
-            clause.merge(found[0], found[1], "time", found[2])
+    _merge(clause, context, _nth)  # again, for "a primeira daquele ano"
+
+
+def _merge(clause: Clause, context: Context, *readers: _Reader) -> None:
+    for read in readers:
+        for token in clause:
+            if found := read(clause, token, context):
+                first, last, moment = found
+                clause.merge(first, last, "time", moment)
 
 
 def _is_every_year(clause: Clause, token: Token) -> bool:
     """Whether it reads "altas em dezembro desde 2006", which is of every December."""
     if not (token.is_a("time:month") and token.value.bare) or is_bounded(clause, token):
         return False
-    is_wide = any(is_bounded(clause, year) for year in clause.all("time:year"))
+    is_wide = clause.has("time:span") or any(is_bounded(clause, t) for t in clause.all("time:year"))
     is_wide |= clause.has("times", "ever:once") and not clause.has("time:year", "that_year")
-    return is_wide and clause.has(*DECISIONS) and not clause.has(*PROSE, "say")
+    return is_wide and clause.has(*DECISIONS, "decision") and not clause.has(*PROSE, "say")
 
 
 def _counted_back(clause: Clause, noun: Token) -> tuple[Token, int | None] | None:
@@ -149,6 +156,9 @@ def _latest(clause: Clause, token: Token, context: Context) -> Found:
         and before.is_a("copom", "time", "personal", "cycle", "phase")
     ):
         return None  # "when did the Copom last cut?", "how long did it last?"
+    if noun is token and before.is_a("focus") and token.follows():
+        token.kind = "now"  # "o Focus mais recente" is the newest survey, not a meeting's
+        return None
     first = before if noun is token and before.is_a(*NOUNS) and token.follows() else token
     if first is noun:
         is_alone = after is NOTHING or after.tied(",", "e", "para", "a") or after.is_a("versus")

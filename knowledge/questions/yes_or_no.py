@@ -8,14 +8,16 @@ from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, use
 
 _INVERTED = re.compile(r"(?i)(?:was|were|is|are|did|does|has|have) ")
-_ONLY = re.compile(r"(?i)\b(?:s[óo]|somente|apenas|only|nothing but)\b")
+_ONLY = re.compile(r"(?i)(?<!uma )\b(?:s[óo]|somente|apenas|only|nothing but)\b")
+_POLITE = re.compile(r"(?i)(?:\w+, )?(?:você )?(?:could|can|would|pode|consegue)")
 _NONE = ("nenhum", "nenhuma", "no")
 
 
 def read_denial(draft: Draft) -> None:
     """ "Não teve corte em 2025?" asks whether there was one, and not for the other meetings."""
     clause = draft.clause
-    if not draft.is_range or not _asks_whether(clause):
+    is_of_many = draft.is_range or (draft.scope.is_open and clause.has("ever"))
+    if not (is_of_many and _asks_whether(clause)):
         return
     for token in clause.all("not"):
         if any(noun.is_a(*ROWS) and noun.start < token.start for noun in clause):
@@ -32,7 +34,10 @@ def read_yes_or_no(draft: Draft) -> None:
         return
     is_many = draft.is_range or len(draft.scope.meetings) > 1
     is_many |= draft.is_history and not draft.is_one_meeting
-    is_always = bool(tests and (clause.take("always") or (is_many and clause.had("all", "each"))))
+    is_of_all = is_many and clause.had("all", "each")
+    if is_of_all and _POLITE.match(clause.text):
+        return  # "could you pull up all the holds?"
+    is_always = bool(tests and (clause.take("always") or is_of_all))
     if is_always or (tests and not is_many and draft.table != "votes"):
         # "O Focus acertou o corte?" takes the cut for granted.
         tested = ([c for c in tests if c.field not in ("direction", "size")] or tests)[-1]
@@ -55,6 +60,7 @@ def _asks_whether(clause: Clause) -> bool:
         # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
         is_inner = is_marked and token is not opening and not token.tied(",", "e")
         is_asking = token.is_a(*ASKING, "series") or token.text.lower().startswith("quant")
+        is_asking |= token.is_a("length", "meeting") and token.tied("que") and token.tied("em")
         if is_asking and not (is_inner and token.is_a("when", "who")):
             return False
     is_which = opening.tied("que") and opening.is_a(*NOUNS, "field", "index")

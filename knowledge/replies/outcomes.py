@@ -84,7 +84,7 @@ class _Telling:
             name = query.fields[0]
             tied = [row for row in rows if row[name] == rows[0][name]]
             best = view.measured(name, rows[0][name], meetings_of(tied), rows[0])
-            what = f"{words.pick(query.pick)} {words.label(name)}"
+            what = f"{words.pick(query.pick)} {words.label('days' if name == 'count' else name)}"
             value = words.value(name, rows[0][name], rows[0])
             return f"{value} ({what}): {self._named(tied)}", [best, *(each if rows[1:] else [])]
         if is_listed and len({row.date for row in rows}) == 1 and (query.pick or query.fields):
@@ -120,6 +120,10 @@ class _Telling:
             return (
                 f"{counted}: {words.say.listed(words.counted(n, way) for way, n in moves.items())}"
             )
+        if query.table == "series" and len(rows) <= _MOST_ROWS:
+            return f"{counted}: {words.say.listed(words.name(row, query) for row in rows)}"
+        if query.table == "cycles" and query.fields and len(rows) <= _MOST_NAMED:
+            return f"{counted}: {words.say.listed(map(self._dated, rows))}"
         is_short = query.table != "cycles" and 0 < len(outcome.meetings) <= _MOST_ROWS
         return f"{counted}: Copom {words.ranges(outcome.meetings)}" if is_short else counted
 
@@ -171,10 +175,15 @@ class _Telling:
                 leads.append(words.say("run_lead", value=count, **ends))
             else:
                 ended = last.meetings[-1] + (last.meetings[-1] < words.corpus.latest)
-                ends = {"first": words.say.date(first.date), "last": words.say.date(days[ended])}
+                ends = {
+                    "first": words.value("date", group.key),
+                    "last": words.say.date(days[ended]),
+                }
                 leads.append(words.say("spell_lead", value=self._long(group), count=count, **ends))
             unit = self._unit if query.measure == "streak" else "days"
-            results.append(Result(value=int(str(group.value)), unit=unit, meetings=group.meetings))
+            results.append(
+                Result(value=round(float(str(group.value))), unit=unit, meetings=group.meetings)
+            )
         if len(results) > 1 and results[0].value == results[-1].value:
             results.insert(0, results[0].model_copy(update={"meetings": outcome.meetings}))
         return "; ".join(leads), results
@@ -185,10 +194,11 @@ class _Telling:
         is_member = declared()[key].unit == "member"
         if is_member and not query.pick:
             groups = sorted(groups, key=lambda group: -len(group.rows))
+        told = [group for group in groups if group.rows] if groups[3 * _MOST_NAMED :] else groups
         named = words.say.listed(
             f"{words.value(key, g.key, full=True)} ({self._amount(g, bare=not query.pick)})"
-            for g in groups[: 3 * _MOST_NAMED]
-        ) + "…" * (len(groups) > 3 * _MOST_NAMED)
+            for g in told[: 3 * _MOST_NAMED]
+        ) + ("…" if told[3 * _MOST_NAMED :] else "")
         keys = [view.measured(key, group.key, group.meetings) for group in groups]
         amounts = [self._measure_of(group.value, group.rows) for group in groups]
         if query.pick:
@@ -265,7 +275,8 @@ class _Telling:
     def _notes(self) -> list[Block | None]:
         outcome, words, view = self.outcome, self.words, self.view
         say, query = words.say, outcome.query
-        notes = [words.of(small) for name in view.columns if (small := declared()[name].note)]
+        noted = dict.fromkeys([*view.columns, *query.named_fields])
+        notes = [words.of(small) for name in noted if (small := declared()[name].note)]
         if len(outcome.rows) > 1 and any(view.is_flagged(row, "stale") for row in outcome.rows):
             notes.append(say("stale_note"))
         if len(outcome.rows) > 1 and any(view.is_flagged(r, "unpublished") for r in outcome.rows):
@@ -327,7 +338,7 @@ class _Telling:
         return str(len(group.rows)) if bare else self.words.rows(query, len(group.rows))
 
     def _long(self, group: Group) -> str:
-        days = int(str(group.value))
+        days = round(float(str(group.value)))
         counted, months = self.words.counted(days, "days"), round(days / _DAYS_A_MONTH)
         return (
             self.words.say("about_months", days=counted, months=months) if months > 1 else counted

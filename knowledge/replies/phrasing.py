@@ -80,7 +80,9 @@ class Phrasing:
         """What the query selects, such as "2 altas acima de 50 pb"."""
         noun, said = self._noun(query)
         head = self.say(noun).split("|")[1] if count is None else self.counted(count, noun)
-        tests = ", ".join(self.condition(c, query) for c in query.where if c is not said)
+        tests = ", ".join(
+            self.condition(c, query) for c in query.where if c is not said and c.field != "used"
+        )
         return f"{head} {tests}".strip()
 
     def condition(self, condition: Condition, query: Query | None = None) -> str:
@@ -101,6 +103,8 @@ class Phrasing:
             return f"{self.label(name)} {_SIGNS.get(op, op)} {value}"
         if field.is_quantity or op not in ("=", "!="):
             return say("with", label=self.label(name), test=say(op, value=value))
+        if name == "phrase" and query and query.keyed("used") == (False,):
+            return say("without", value=value)
         if f"of_{name}" in messages("queries"):
             value = say(f"of_{name}", value=value)
         elif not field.values:
@@ -186,7 +190,10 @@ class Phrasing:
                     return noun, condition
                 if not prefix and (condition.op, condition.value) == ("!=", "hold"):
                     return "move", condition
-        return query.table, None
+        if query.table == "votes" and len(query.keyed("member")) == 1:
+            return "meetings", None
+        is_of_one = query.table == "votes" and len(query.scope.meetings) == 1
+        return "members" if is_of_one else query.table, None
 
     def _text(self, name: str, cell: str, full: bool) -> str:
         calendar = self.corpus.calendar

@@ -49,6 +49,10 @@ LOOK_UPS = cases("""
     qual taxa saiu na noite de 19/03/2025? => rate @269
     o corte da 262 passou por quantos votos contra quantos? => tally direction=cut @262
     teve voto pra alta na 263? => votes exists wanted_direction=hike @263
+    quem votou a favor na 262? => votes member side=majority @262
+    quem são os membros atuais? => votes member @280
+    qual o Focus mais recente para o IPCA de 2027?
+        => focus last median by:survey_of indicator=IPCA period=2027
 """)
 HISTORIES = cases("""
     quantas altas acima de 50 pb? => count direction=hike size>50
@@ -124,6 +128,17 @@ HISTORIES = cases("""
     for 2024, split the meetings into hikes and holds: how many of each?
         => count by:direction direction=hike|hold @260-267
     was any vote split in 2024? => exists unanimous=False @260-267
+    não houve corte em 2025? => exists direction=cut @268-275
+    nenhuma alta de 2025 foi dividida? => exists direction=hike unanimous=False @268-275
+    teve reunião sem corte em 2024? => exists direction!=cut @260-267
+    todas as altas de 2025 foram unânimes? => every direction=hike unanimous=True @268-275
+    qual o maior erro de projeção? => projections largest error
+    em que anos o IPCA passou de 10%? => series outturn month=12 index=ipca outturn>10
+    decisões de março de 2024, 2025 e 2026 => rate,step @261,269,277
+    quanto subiu nas três primeiras altas de 2025? => sum first net direction=hike @268-275
+    compare o ciclo de alta de 2024-25 com o ciclo de corte de 2026
+        => cycles size @265,266,267,268,269,270,271,277,278,279,280
+    depois do corte de maio de 2024, o que fizeram na reunião seguinte? => rate,step @263
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -147,6 +162,8 @@ WORDS = cases("""
     "pausa" saiu em quais atas? => mentions phrase=pausa document=ata used=True
     at which meeting did "pausa" drop out of the statement?
         => mentions phrase=pausa document=comunicado left=True
+    quantos comunicados seguidos usaram "pausa"?
+        => mentions streak phrase=pausa document=comunicado used=True
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280
@@ -190,7 +207,8 @@ TEXTS = cases("""
     quantas manutenções em 2024 e quando foi a primeira alta do ano?
         => count direction=hold @260-267 + first direction=hike @260-267
     quantas altas em 2025? Alguma delas teve voto dividido?
-        => count direction=hike @268-275 + count direction=hike unanimous=False @268-275
+        => count direction=hike @268-275 + exists direction=hike unanimous=False @268-275
+    o que a ata anterior ao corte de março de 2026 disse do fiscal? => search @276
 """)
 DECLINED = cases("""
     ajuda => help
@@ -217,6 +235,14 @@ DECLINED = cases("""
     zeferina foi voto vencido em quais? => unread zeferina
     out of the 20 meetings up to August 2026, how many were holds? => unread 20
     quais reuniões de 2025 não? => unread quais reuniões de 2025 não?
+    quem nunca divergiu? => unread nunca
+    2025 passou sem corte? => unread 2025 passou sem corte?
+    só teve alta em 2025? => unread só teve alta em 2025?
+    quantas vezes a projeção ficou abaixo da meta? => no_period
+    IPCA acumulado no primeiro semestre de 2025
+        => unread IPCA acumulado no primeiro semestre de 2025
+    o que o Focus esperava para dezembro de 2024 em setembro de 2024? => no_period
+    alguém faltou na 270? => unread alguém faltou na 270?
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
@@ -266,6 +292,13 @@ FOLLOW_UPS = cases("""
     decisão da 262 >> was it unanimous? >> who were the dissenters?
         => votes member side=minority @262
     câmbio de partida da 279 >> mudou? => change fx @278,279
+    câmbio de partida na primeira alta de 2024 >> e na última de 2025? => fx @271
+    juro real no início do ciclo de alta de 2024 >> e no fim? => real_rate @271
+    quantas surpresas desde 2024? >> e para cima? => count surprise>0 @260-280
+    erro da projeção de dez/24 para 2025 >> e o do Focus?
+        => projections focus_error period=2025 @267
+    quantas altas de 50 em 2025? >> e maiores? => unread e maiores?
+    quantas altas de 50 em 2025? >> e as outras? => unread e as outras?
 """)
 
 

@@ -2,6 +2,7 @@
 
 from knowledge.queries.fields import TableName
 from knowledge.questions.kinds import AGAINST_FOCUS, BOUNDS, COMPARING, FRAME, MOVES, VOTING
+from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.moments import DAY, Context, Moment
 from knowledge.questions.scopes import is_bounded
 from knowledge.questions.tokens import Clause, Token
@@ -76,6 +77,11 @@ def _asks_who(clause: Clause) -> bool:
         has("members") and has("what", "count", "list", "where")
     )
     is_of_president = has("office") and not has("side", *_SPLIT)
+    is_named |= any(
+        clause.after(t).is_a("vote") and is_past_tense(clause.after(t).text)
+        for t in clause.all("count")
+    )
+    is_named &= not (has("count") and has("field:tally"))
     is_named |= any(_is_for_a_move(clause, token) for token in clause.all("vote"))
     is_of_seats = (
         has("members")

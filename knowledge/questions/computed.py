@@ -129,7 +129,13 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
     across = _is_across(draft)
     for token in times:  # the Selic "depois da 277" is the 277's
         is_meeting = token.is_a("time:meetings") or token.value.marked
-        if is_meeting and not across and clause.has(*_STATES) and not clause.has(*MOVES):
+        is_glossed = clause.after(token).tied(",") and clause.tokens[0].is_a(*_STATES)
+        if (
+            is_meeting
+            and (is_glossed or not across)
+            and clause.has(*_STATES)
+            and not clause.has(*MOVES)
+        ):
             _as_meeting(clause.before(token), "after")
         if is_meeting and _is_of_an_eve(clause):
             clause.take("ordinal:-1")

@@ -99,6 +99,14 @@ def _part_of_year(clause: Clause, token: Token, context: Context) -> Found:
 
 def _year(clause: Clause, token: Token, context: Context) -> Found:
     before, after = clause.before(token), clause.after(token)
+    if token.is_a("decade") and after.tied("de") and _is_year(clause, after):
+        first, last = int(after.value), clause.after(after)
+        is_spelt_out = last.tied("a") and last.text == str(first + 9)
+        return (
+            None
+            if first % 10
+            else (token, last if is_spelt_out else after, years(first, first + 9))
+        )
     if token.is_a("year"):
         return token, token, years(context.today.year + int(token.value))
     is_next = before.is_a("time:year") and token.tied("-", "a", "e")

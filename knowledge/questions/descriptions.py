@@ -66,6 +66,12 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
             "focus",
             "expect",
         )
+        owns_moves = (
+            after.is_a(*MOVES) and after.plural and "'" in clause.message[token.end : after.start]
+        )
+        is_voting &= not (
+            owns_moves or (before.is_a(*MOVES) and before.plural and token.follows("de"))
+        )
         is_in_office = clause.has("office") and len(clause.all("member")) == 1
         if not (
             has_presided(token.value, context.corpus)
@@ -207,6 +213,8 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
         return token.is_a("onwards")
     if token.is_a(*BOUNDS):
         return clause.after(token).is_a("time")
+    if token.is_a("member"):  # "o último dissenso do Volpon"
+        return last.is_a("unanimous") and token.tied("de")
     if token.is_a("versus", "focus"):
         return last.is_a("surprise", "lean", "versus", "focus")
     if token.is_a("field:rate"):

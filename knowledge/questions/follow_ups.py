@@ -138,7 +138,7 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return opens or clause.has("that") or not (has_head or clause.has(*STRANGE, *PROSE[1:]))
     if clause.has(*PROSE) or (clause.has("say") and previous.table != "mentions"):
         return False
-    if (clause.has("that") and clause.has(*ACROSS)) or (
+    if (clause.has("that") and clause.has(*ACROSS, "what:which")) or (
         setting.earlier and _THEM.search(clause.text)
     ):
         return True

@@ -87,6 +87,9 @@ def _read_arithmetic(draft: Draft) -> None:
         )
         draft.measure, draft.fields = "mean", ["count" if is_of_lengths else name]
         draft.is_history = True
+    elif _asks_for_the_tally(draft):
+        clause.take("count", "vote")
+        draft.lead_with("tally")
     elif draft.table == "cycles" and counts_meetings:
         clause.take("count")
         draft.ask("count")
@@ -108,6 +111,17 @@ def _read_arithmetic(draft: Draft) -> None:
         _read_change(draft, name)
     elif draft.table == "cycles" and clause.take("total", "how_much"):
         draft.ask("size")
+
+
+def _asks_for_the_tally(draft: Draft) -> bool:
+    """What is counted of one meeting is its votes."""
+    clause = draft.clause
+    is_of_votes = clause.had("vote", "field:tally", "unanimous")
+    is_of_one = draft.is_one_meeting or (draft.scope.is_open and len(draft.context.followed) == 1)
+    is_plain = not any(clause.after(t).is_a(*ROWS, "times") for t in clause.all("count"))
+    return (
+        draft.table == "meetings" and is_of_one and is_of_votes and is_plain and clause.has("count")
+    )
 
 
 def _tests_focus(draft: Draft) -> bool:
@@ -135,7 +149,8 @@ def _asks_how_far(draft: Draft, name: str) -> bool:
     if not is_many or clause.has("each", "list", "series"):
         return False
     if name == "rate":
-        return clause.has("changed") and clause.has("how_much", "unit", "what")
+        in_points = any(" " in token.text for token in clause.all("how_much"))  # "quantos pontos"
+        return in_points or (clause.has("changed") and clause.has("how_much", "unit", "what"))
     is_sized = "size" in draft.fields or clause.has("unit")
     return clause.has("how_much") or (bool(draft.on("cycle")) and is_sized)
 

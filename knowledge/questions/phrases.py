@@ -26,6 +26,7 @@ _AROUND = (
 _ACROSS = ("when", "where", "what", "count", "ordinal", "list", "since_when", "whenever", "all")
 _CITED = re.compile(r"(?i)ad[oa]s?$")  # "o desemprego citado na ata?" asks for the figure
 _IN_MANY = re.compile(r"(?i) em qua(?:is|ntas|ntos) ")
+_KINDS_OF_SENTENCE = ("guidance", "risks", "upside_risk", "downside_risk")  # in whatever words
 _HAS = re.compile(r"(?i)\b(?:tem|tinha|have) (?!alg|any|some)")
 _LONGEST_UNQUOTED = 6  # words; more is a description of a sentence
 _SHORTEST_WORD = 4  # letters; a shorter one at a phrase's edge is taken for grammar
@@ -211,6 +212,8 @@ def _forms(typed: str, context: Context, *, is_exact: bool) -> list[str]:
     folded = words(typed)
     entry, length = glossary.look_up(folded) or (None, 0)
     is_slang = entry and length == len(folded) and fold(typed) not in map(fold, entry.wordings)
+    if entry and length == len(folded) and entry.role in _KINDS_OF_SENTENCE and not is_exact:
+        return []
     if entry and is_slang and not is_exact:
         is_used = any(is_ever_used(context.corpus, wording) for wording in entry.wordings)
         return [*entry.wordings] if is_used and not entry.role else []

@@ -34,7 +34,7 @@ _PREPOSITION = re.compile(
 )
 _PLACE = re.compile(r"(?i)\s*(?:em|n[ao]s?|in|on|at) ")
 _GLOSS = re.compile(
-    r"(?i)[\s,(]*(?:que (?:foi|era|[ée])|which (?:was|is)|marcad[oa]|aquel[ae] "
+    r"(?i)[\s,(]*(?:que (?:foi|foram|eram?|[ée])|which (?:was|were|is)|marcad[oa]|aquel[ae] "
     r"|that (?:meeting|one)|(?:um |o )?ano d|(?:an?|the) year)"
 )
 _COUNTED = (*MOVES, *NOUNS, "times", "unit", "length")
@@ -91,7 +91,8 @@ def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     is_long = len(head.text.split()) >= _SHORTEST_REMARK
     is_musing = _GERUND.match(head.text) and (is_long or not head.has(*TOPICS, *COMPARING))
     # What stands before its first comma may be a condition, though the rest is not.
-    opening = next((piece for piece in _pieces(head) if piece.has(*STRANGE)), head)
+    commas = [place for place, token in enumerate(head.tokens) if place and token.tied(",")]
+    opening = next((piece for piece in head.cut(commas) if piece.has(*STRANGE)), head)
     is_chat = is_musing or opening.has("personal", "request") or _PURPOSE.search(opening.text)
     is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
     may_narrow = is_named or head.has(*DECISIONS, "number", "month")

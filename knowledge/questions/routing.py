@@ -144,6 +144,8 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
         if clause.has(*STRANGE, "say", "reading") and not is_counted:
             return None  # the date may be the subject's
         raise
+    if clause.documents and attempt.query and attempt.query.table == "series":
+        return None  # what an ata says of inflation is not the IBGE's series
     is_of_one = attempt.query is not None and len(attempt.query.scope.meetings) == 1
     if attempt.basis == "named" and (is_of_one or not attempt.is_history):
         return without_idioms(attempt)

@@ -48,6 +48,7 @@ _SHAPES = {
 }
 _PIECE = re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 _NUMBER_SIGN = re.compile(r"\b[Nn]\.?º|\b[Nn]o\.(?= ?\d)")
+_PING = re.compile(r"<![a-z]+>")
 _SHORTEST_CORRECTED = 5
 _MOST_A_YEAR = 12
 
@@ -76,7 +77,8 @@ def slang_key(words: str) -> str:
 def _one_line(text: str) -> str:
     composed = unicodedata.normalize("NFC", text).translate(_PLAIN_PUNCTUATION)
     visible = "".join(char for char in composed if unicodedata.category(char) != "Cf")
-    return " ".join(_NUMBER_SIGN.sub("número ", visible.replace("°", "º")).split())
+    plain = _NUMBER_SIGN.sub("número ", _PING.sub(" ", visible).replace("°", "º"))
+    return " ".join(plain.split())
 
 
 def fold_in_place(text: str) -> str:

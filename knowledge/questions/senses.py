@@ -3,7 +3,7 @@
 import re
 
 from knowledge.questions.idioms import spell_out
-from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE
+from knowledge.questions.kinds import AGAINST_FOCUS, COMPARING, MOVES, ROWS, STRANGE, VALUED
 from knowledge.questions.lexicon import is_past_tense
 from knowledge.questions.tokens import NOTHING, Clause, Token, use_if
 from knowledge.text import fold
@@ -91,7 +91,9 @@ def _is_among(clause: Clause, token: Token) -> bool:
 def _is_light(clause: Clause, token: Token) -> bool:
     """The verbs of "reuniões realizadas em maio" and "terminaram em corte" say nothing here."""
     before, after = clause.before(token), clause.after(token)
-    is_held = token.is_a("field:outturn") and before.is_a("meeting") and token.follows()
+    is_held = token.is_a("field:outturn") or token.text == "held"
+    is_held &= before.is_a("meeting", "series:meetings") and token.follows()
+    is_held |= token.is_a("including") and not after.is_a(*VALUED)
     is_as = token.is_a("how") and after.is_a("new") and after.follows()  # "como novidade"
     is_start = token.is_a("from_level") and not after.is_a("field:rate", "number")
     is_held |= token.is_a("say") and before.is_a("cycle") and not clause.documents  # "include"
@@ -130,7 +132,7 @@ def _of_a_move(clause: Clause, token: Token) -> str:
         case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
             return "reach"  # "left the Selic above 13%"
         case "leave" if (
-            before.is_a("what") and after.is_a("time") and after.tied("em")
+            before.is_a("what") and after.is_a("time") and after.tied("em", "de")
         ) or after.is_a("what:thing"):
             return "" if clause.documents else "decision"  # "o que saiu no Copom de maio?"
     return ""

@@ -26,6 +26,7 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
 from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
+_IS_THERE = re.compile(r"(?i)(?:(?:is|are) there|has|have) ")
 _FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|localiz)[aeo]r?)\b")
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
@@ -110,6 +111,8 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
 
 def is_searching(clause: Clause) -> bool:
     """With no meeting named, "quando falou…" and "em que ata…" mean all of them."""
+    if _IS_THERE.match(clause.text) and not clause.has("time", "still"):
+        return True
     for token in clause:
         before, after = clause.before(token, "copom"), clause.after(token)
         stands_out = before.is_a("nothing", "request") or token.tied(",", "e") or after is NOTHING

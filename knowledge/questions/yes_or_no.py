@@ -32,6 +32,8 @@ def read_yes_or_no(draft: Draft) -> None:
     clause, tests = draft.clause, draft.tests
     if not _asks_whether(clause) or not (tests or draft.on("member")):
         return
+    if "tally" in draft.fields and not draft.on("unanimous", "tally"):
+        return  # "o corte foi apertado?" is answered by the tally
     is_many = draft.is_range or len(draft.scope.meetings) > 1
     is_many |= draft.is_history and not draft.is_one_meeting
     is_of_all = is_many and clause.had("all", "each")

@@ -53,6 +53,9 @@ LOOK_UPS = cases("""
     quem são os membros atuais? => votes member @280
     qual o Focus mais recente para o IPCA de 2027?
         => focus last median by:survey_of indicator=IPCA period=2027
+    o que saiu do Copom de 19 de março de 2025? => rate,step @269
+    a manutenção da 263 foi apertada? => tally direction=hold @263
+    quantos votaram na 270? => votes count @270
 """)
 HISTORIES = cases("""
     quantas altas acima de 50 pb? => count direction=hike size>50
@@ -139,6 +142,9 @@ HISTORIES = cases("""
     compare o ciclo de alta de 2024-25 com o ciclo de corte de 2026
         => cycles size @265,266,267,268,269,270,271,277,278,279,280
     depois do corte de maio de 2024, o que fizeram na reunião seguinte? => rate,step @263
+    quantas reuniões em 2025, contando a extraordinária? => count @268-275
+    qual a menor Selic da década de 2020? => lowest rate @260-282
+    projeção para 2026 at each meeting held in 2026 => projections projection period=2026 @276-282
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -209,6 +215,8 @@ TEXTS = cases("""
     quantas altas em 2025? Alguma delas teve voto dividido?
         => count direction=hike @268-275 + exists direction=hike unanimous=False @268-275
     o que a ata anterior ao corte de março de 2026 disse do fiscal? => search @276
+    is there any reference to the drought in the minutes? => search
+    quando seria o pico da inflação em 12 meses, pela ata de março de 2025? => search @269
 """)
 DECLINED = cases("""
     ajuda => help
@@ -243,6 +251,7 @@ DECLINED = cases("""
         => unread IPCA acumulado no primeiro semestre de 2025
     o que o Focus esperava para dezembro de 2024 em setembro de 2024? => no_period
     alguém faltou na 270? => unread alguém faltou na 270?
+    quantos cortes em 2024, incluindo as manutenções? => unread incluindo as manutenções
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
@@ -299,6 +308,7 @@ FOLLOW_UPS = cases("""
         => projections focus_error period=2025 @267
     quantas altas de 50 em 2025? >> e maiores? => unread e maiores?
     quantas altas de 50 em 2025? >> e as outras? => unread e as outras?
+    quantas manutenções em 2024? >> quais foram essas reuniões? => direction=hold @260-267
 """)
 
 

@@ -111,9 +111,9 @@ class Server:
         """Load what any first search or count would wait for. The rest is read ahead later."""
         try:
             generation = self._services.desk.generation()
-            generation.corpus.warm()
             generation.encoders.warm()
             generation.index.load()
+            generation.corpus.warm()
         except NotReadyError:
             pass
         except Exception as error:  # the questions that don't meet the fault are still answered

@@ -159,8 +159,9 @@ def _at_scale(bench, name, source):
         figures["`serve`, until ready"] = serve.start_seconds, s
         figures["Then, until it has read ahead"] = serve.wait_until_read_ahead(), s
         for feature in FEATURES:
-            seconds = [http_seconds(serve, request) for request in bench.requests(feature)[:3]]
+            seconds = [http_seconds(serve, request) for request in bench.requests(feature)]
             figures[f"{feature.capitalize()}, warm"] = median(seconds), ms
+            figures[f"{feature.capitalize()}, slowest"] = max(seconds), ms
         figures["`serve`, resident"] = serve.resident_mb, mb
     figures["Topic, command alone"] = installation.run(*bench.requests("topic")[0]).seconds, s
     return figures
@@ -171,6 +172,7 @@ def soak(bench):
     questions = cycle(case["question"] for case in bench.cases)
     yield "Questions", "Resident", "Median"
     with bench.indexed.serving() as serve:
+        serve.wait_until_read_ahead()  # or its growth would look like a leak
         for asked in range(SOAK_STEP, SOAK_QUESTIONS + 1, SOAK_STEP):
             times = [serve.ask(q)["timings_ms"]["total"] for q in islice(questions, SOAK_STEP)]
             yield asked, mb(serve.resident_mb), ms(median(times) / 1000)

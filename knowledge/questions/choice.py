@@ -101,6 +101,8 @@ def _is_for_a_move(clause: Clause, vote: Token) -> bool:
 def _is_projected(clause: Clause, context: Context) -> bool:
     """Inflation that is asked of a meeting, or of a time still to come, is the Copom's figure."""
     has, times = clause.has, [token.value for token in clause.all("time")]
+    if "tabela d" in clause.text.lower():  # the documents' own table
+        return True
     if has("field:target", "field:outturn", "field:monthly", "order", "breach", "end", "edge:end"):
         return False
     if any(token.plural for token in clause.all("length:365")):

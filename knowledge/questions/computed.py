@@ -240,8 +240,14 @@ def _read_fields(draft: Draft) -> None:
             draft.require(NOTHING, "direction", "!=", "hold")
     if draft.on("unanimous", "tally") or "tally" in draft.fields:
         clause.take("vote")
-    elif draft.table == "meetings" and clause.has("how", "what") and clause.take("vote"):
+    elif draft.table == "meetings" and _asks_for_the_vote(clause):
+        clause.take("vote")
         draft.ask("tally")
+
+
+def _asks_for_the_vote(clause: Clause) -> bool:
+    """As "como votaram?" and "taxa e votos" do."""
+    return any(clause.has("how", "what") or token.tied("e") for token in clause.all("vote"))
 
 
 def _is_idle(draft: Draft, token: Token) -> bool:

@@ -56,7 +56,8 @@ class Draft:
     def contradicts_itself(self) -> bool:
         """As "de 4 para 4,5" does if read as two levels, so that "none" would mislead."""
         equal = [c.field for c in self.where if c.op == "=" and declared()[c.field].is_quantity]
-        return len(equal) > len(set(equal))
+        above, below = ({(c.field, c.value) for c in self.where if c.op == op} for op in "><")
+        return len(equal) > len(set(equal)) or bool(above & below)
 
     @property
     def has_a_misread_scope(self) -> bool:

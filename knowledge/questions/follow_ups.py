@@ -127,6 +127,12 @@ def borrow(clause: Clause, setting: Setting) -> None:
         raise UnreadError(Declined("unplaced"))
 
 
+def has_lost_its_meeting(clause: Clause, setting: Setting) -> bool:
+    """After many meetings, "e em que nível ele deixou a Selic?" is not about the latest."""
+    is_after_many = isinstance(setting.previous, Query) and not setting.previous.scope.is_open
+    return is_after_many and bool(_PRONOUN.search(clause.text) or clause.has("that"))
+
+
 def leans(clause: Clause, setting: Setting) -> bool:
     """Whether it edits the ask before it, rather than asking a whole question of its own."""
     previous = setting.previous

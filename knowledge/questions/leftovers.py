@@ -23,10 +23,10 @@ from knowledge.questions.tokens import NOTHING, Clause, Token, use
 
 _OF_A_CHANGE = ("changed", "evolve", "new", "still", "enter", "leave")
 _SUBORDINATING = ("when", "under", "whenever", "whether")
-_OF_AN_OCCASION = ("after", "order", "eve", "breakdown")
+_OF_AN_OCCASION = ("after", "before", "length", "order", "eve", "breakdown")
 _OCCASION = re.compile(
     r"(?i)\W*(?:logo )?(?:depois|ap[óo]s|durante|no auge|em plen[ao]|em meio|no meio"
-    r"|[àa]s v[ée]speras"
+    r"|[àa]s v[ée]speras|(?:pouco|dias|semanas|logo) antes|(?:days|weeks|just) before|p[óo]s|pr[ée]"
     r"|amid|during|(?:right |just )?after|at the height|in the (?:middle|midst)|on the eve)\b"
 )
 

@@ -122,6 +122,8 @@ def _is_across(clause: Clause) -> bool:
     )
     is_first_here = clause.has("ordinal:1") and clause.has("time:meetings", "time:month")
     asking = [t for t in clause.all(*_ACROSS) if not (is_first_here and t.is_a("ordinal"))]
+    if clause.has("new") and clause.has("time:meetings", "time:month"):  # "era nova quando…?"
+        asking = [token for token in asking if token is opening or not token.is_a("when")]
     return is_which or bool(asking) or clause.has("series", "duration", "group")
 
 
@@ -139,6 +141,9 @@ def _read_state(draft: Draft, *, is_across: bool) -> None:
     elif clause.take("leave"):
         clause.take("since_when")
         state = "left"
+    elif any(fold(token.text).startswith("inedit") for token in clause.all("new")):
+        clause.take("new")
+        state = "debut"
     elif clause.take("new", "enter", "begin", "since_when", "duration", "streak"):
         state = "entered"
     else:

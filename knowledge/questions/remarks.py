@@ -69,8 +69,8 @@ def is_remark(sentence: Clause, question: Clause | None) -> bool:
 
 def leans_on(question: Clause, remark: Clause) -> bool:
     """Whether it reads "Onde está?" or "Quantas dessas…?", which mean nothing alone."""
-    if remark.has("quote") and question.has("word", "say"):
-        return False
+    if remark.has("quote") and question.has("word", "say", "next"):
+        return question.has("next")
     if not question.has(*TOPICS, *STRANGE, "guidance", "summary", "quote", "new", "still"):
         return True
     is_reported = remark.has("copom", "document") and remark.has("say", "reading")

@@ -44,6 +44,8 @@ def read_part(clause: Clause, setting: Setting) -> Part:
     base = setting.previous if follow_ups.leans(clause, setting) else None
     attempt = read_sequence(clause, context) or _about_words(clause, setting, base)
     attempt = attempt or _computed(clause, context, base)
+    if attempt and attempt.basis == "latest" and follow_ups.has_lost_its_meeting(clause, setting):
+        return Part(text, Declined("unplaced"))
     if attempt and base and attempt.whole == base:  # so what it added was not understood
         return Part(text, Declined("unread", words=(text,)))
     if attempt and attempt.whole and not (setting.earlier and attempt.whole == setting.previous):
@@ -141,7 +143,7 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
     try:
         attempt = read_query(clause, context, query)
     except UnreadError:
-        if clause.has(*STRANGE, "say", "reading") and not is_counted:
+        if (clause.documents or clause.has(*STRANGE, "say", "reading")) and not is_counted:
             return None  # the date may be the subject's
         raise
     if clause.documents and attempt.query and attempt.query.table == "series":

@@ -63,7 +63,7 @@ def _only_relates(clause: Clause, token: Token) -> bool:
     """The "o que" of "superou o que o Focus esperava" asks nothing."""
     is_compared = clause.before(token).is_a(*COMPARING, *AGAINST_FOCUS, "apart", "changed")
     is_expected = clause.after(token).is_a("focus", "expect", "copom")
-    return token.is_a("what:thing") and is_compared and is_expected
+    return token.is_a("what:thing", "that") and is_compared and is_expected
 
 
 def _is_narrowed(clause: Clause, token: Token) -> bool:
@@ -95,6 +95,9 @@ def _is_light(clause: Clause, token: Token) -> bool:
     is_held &= before.is_a("meeting", "series:meetings") and token.follows()
     is_held |= token.is_a("including") and not after.is_a(*VALUED)
     is_as = token.is_a("how") and after.is_a("new") and after.follows()  # "como novidade"
+    is_held |= (
+        token.is_a("until") and after.is_a("what:which") and clause.after(after).is_a("field")
+    )
     is_start = token.is_a("from_level") and not after.is_a("field:rate", "number")
     is_held |= token.is_a("say") and before.is_a("cycle") and not clause.documents  # "include"
     return (
@@ -172,6 +175,8 @@ def _of_an_expectation(clause: Clause, token: Token) -> str:
             return "expect" if has(*COMPARING) else ""  # "do que o Focus sugeria"
         case "how" if after.is_a("focus") and before is not NOTHING and has("count", "what:which"):
             return "" if token.tied(",", "e") else "in_line"  # "quantas vieram como o Focus via?"
+        case "preview" if before.is_a("focus", "copom") and token.follows():
+            return "expect"  # "menores do que o Focus previa de 2008 a 2012"
         case "eve" if before.is_a("decision", "meeting") and not has("focus", "expect"):
             return "before"  # "the decision just before…"
     return ""

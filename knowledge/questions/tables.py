@@ -276,7 +276,7 @@ def _focus(draft: Draft) -> None:
     if named or not draft.on("indicator"):
         draft.drop("indicator")
         draft.require(NOTHING, "indicator", "=", one_or_many(indicators))
-    use(*named, *clause.all("focus", "expect", "eve", "field:projection", "edge:end"))
+    use(*named, *clause.all("focus", "expect", "eve", "field:projection", "edge:end", "end"))
     labels = [
         label for meeting in coming if (label := context.corpus.calendar.focus_label(meeting))
     ]

@@ -27,7 +27,9 @@ from knowledge.reply import DocumentKind, Language
 
 _Kind = Literal["search", "redline", "timeline", "digest", "excerpt"]
 _IS_THERE = re.compile(r"(?i)(?:(?:is|are) there|has|have) ")
-_FIND = re.compile(r"(?i)\b(?:(?:is|was|are|were) there|find|(?:ach|procur|busc|localiz)[aeo]r?)\b")
+_FIND = re.compile(
+    r"(?i)\b(?:(?:is|was|are|were) there|find|lembro|remember|(?:ach|procur|busc|localiz)[aeo]r?)\b"
+)
 _MEETINGS_A_YEAR = 8
 _COMPUTED = ("count", "duration", "order", "longest", "mean", "total")
 _OF_USES = ("list", "count", "whenever", "all", "after", "ordinal", "new", "since_when")
@@ -307,10 +309,11 @@ def _claim_after_why(clause: Clause) -> list[Token]:
     """A move in the infinitive was only debated."""
     stated: list[Token] = []
     token = next(iter(clause.all("why")), NOTHING)
-    passed_over = ("why", "time", "copom", "decision", "document", "reach")
+    passed_over = ("why", "time", "copom", "decision", "document", "reach", "last_for")
     while (token := clause.after(token, *passed_over)).is_a(*_CLAIMS):
         stated.append(token)
-    is_done = clause.had("decision") or (stated and stated[0].tied("a"))  # "o que o levou a subir"
+    # "O que o levou a subir" and "o que fez o Copom subir" take it as done.
+    is_done = clause.had("decision") or (stated and stated[0].tied("a")) or " fez " in clause.text
     is_debated = stated and stated[0].text.lower().endswith("r") and not is_done
     return [] if is_debated else stated
 

@@ -10,6 +10,7 @@ from knowledge.questions.tokens import NOTHING, Clause, use
 _INVERTED = re.compile(r"(?i)(?:was|were|is|are|did|does|has|have) ")
 _ONLY = re.compile(r"(?i)(?<!uma )\b(?:s[óo]|somente|apenas|only|nothing but)\b")
 _POLITE = re.compile(r"(?i)(?:\w+, )?(?:você )?(?:could|can|would|pode|consegue)")
+_IF = re.compile(r"(?i)\b(?:saber|confirmar|verificar|checar|dizer|diga|diz|ver) se\b")
 _NONE = ("nenhum", "nenhuma", "no")
 
 
@@ -57,7 +58,7 @@ def _asks_whether(clause: Clause) -> bool:
     leading = ("time", "copom", "since", "request")
     opening = next((t for t in clause.tokens if not t.is_a(*leading)), NOTHING)
     is_marked = clause.has("ever", "always", "whether", "or_not")
-    is_marked |= bool(_INVERTED.match(clause.text))
+    is_marked |= bool(_INVERTED.match(clause.text) or _IF.search(clause.text))
     for token in clause.tokens:
         # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
         is_inner = is_marked and token is not opening and not token.tied(",", "e")
@@ -66,6 +67,7 @@ def _asks_whether(clause: Clause) -> bool:
         if is_asking and not (is_inner and token.is_a("when", "who")):
             return False
     is_which = opening.tied("que") and opening.is_a(*NOUNS, "field", "index")
+    is_which |= opening.is_a("field:size") and not is_marked  # "size of the move, and the rate?"
     is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
     is_listed &= not opening.is_a("all")
     return (clause.is_question or is_marked) and not (is_which or is_listed)

@@ -222,8 +222,9 @@ def _vote_rows(corpus: Corpus, meeting: int) -> Iterator[Row]:
     winners, losers = named(vote.majority if vote else ()), named(dissent.names if dissent else ())
     row = meeting_rows(corpus)[meeting]
     if sitting and not (vote and (winners or vote.unanimous)):
-        for member, line in sitting.listed.items():
-            yield row.joined(Cells({"member": member.short}, (line,)))
+        head = next(iter(sitting.listed.values()), None)  # a name alone is too short to quote
+        for member in sitting.listed:
+            yield row.joined(Cells({"member": member.short}, (head,)))
         return
     if vote is None:
         return

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pydantic import ValidationError
 
 from knowledge.periods import period_end
-from knowledge.queries.execution import execute
+from knowledge.queries.execution import execute, meetings_in
 from knowledge.queries.fields import OF_A_MEETING, TableName, fields_of
 from knowledge.queries.model import Condition, Query, Scope
 from knowledge.questions.asks import Basis, Declined
@@ -153,6 +153,9 @@ def _read_scope(draft: Draft, default: Scope | None) -> None:
         draft.scope, draft.is_range = draft.scope.model_copy(update={"of": term}), True
     draft.conditions += [(clause.end, exclusion) for exclusion in placing.exclusions]
     draft.is_history |= bool(placing.exclusions)
+    excluded = {m for c in placing.exclusions if c.field == "meeting" for m in c.values}
+    if excluded and not draft.scope.is_open:  # "os cortes de 2024, fora o último" is not the latest
+        draft.is_unclear |= excluded.isdisjoint(meetings_in(draft.scope, context.corpus))
     if any(
         token.value.meetings == draft.scope.meetings for token in times if token.is_a("time:cycle")
     ):
@@ -317,4 +320,6 @@ def _read_the_rest(draft: Draft) -> None:
         clause.take("end", "edge:end")  # "terminou em 15%"
     elif "rate" in draft.fields:
         clause.take("end")
-    clause.take("that", "personal")
+    clause.take("that")
+    # In "how much did our desk make?" the asker is the subject.
+    use(*(t for t in clause.all("personal") if not clause.before(t).is_a("how_much")))

@@ -49,7 +49,9 @@ def _read_governor(clause: Clause, token: Token, context: Context) -> None:
     last = after if is_term and not after.tied(",") else token
     if first is last:
         is_voting = clause.has(*VOTING, "enter", "leave", "who") or (
-            clause.has("unanimous:false") and not token.tied("com", "em")
+            clause.has("unanimous:false")
+            and not token.tied("com", "em")
+            and "rach" not in clause.text
         )
         is_acting = clause.has(
             *MOVES,

@@ -149,7 +149,7 @@ def leans(clause: Clause, setting: Setting) -> bool:
     ):
         return True
     is_whole = clause.has(*_WHOLE, "unanimous") and clause.has("time:cycle", "time:year")
-    is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier and clause.has("all"))
+    is_whole &= clause.has("ever:some", "how_much") or bool(setting.earlier)
     if is_whole or (
         clause.has("member") and clause.has("ever:once") and clause.has(*VOTING, "unanimous")
     ):

@@ -125,8 +125,9 @@ def _only_a_table_tells(clause: Clause) -> bool:
         return True
     if clause.documents or clause.has("say", *PROSE):
         return False
-    counted = (clause.after(token, "meeting", "decision") for token in clause.all("count"))
-    is_count = any(noun.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") for noun in counted)
+    sought = (clause.after(t, "meeting", "decision") for t in clause.all("count", "what:which"))
+    is_count = any(t.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") and t.plural for t in sought)
+    is_count |= clause.has("since_when") and clause.has("number") and clause.has(*MOVES)
     is_lost = clause.has("side:minority") and not clause.has("subject", "what:thing")
     is_off = clause.has("focus") and clause.has("unit:bp") and clause.has("decision", *MOVES)
     return is_count or is_lost or is_off or (clause.has("field:error") and clause.has("how_much"))

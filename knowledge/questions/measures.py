@@ -35,6 +35,7 @@ def _settle_what_is_counted(draft: Draft) -> None:
     for token in clause.all("count", "how_much"):
         after = clause.after(token)
         if after.is_a("unit"):
+            draft.is_unclear |= after.is_a("unit:%") and clause.after(after).is_a(*ROWS)  # a share
             clause.merge(token, after, "how_much", "")
         elif after.is_a("length") and draft.table != "series":
             clause.merge(token, after, "duration", "")
@@ -164,6 +165,7 @@ def _read_change(draft: Draft, name: str) -> None:
     if draft.pick or (not draft.fields and draft.main_field == "rate"):
         return
     asks_amount = clause.has("how_much", "unit") or name == "revision"
+    asks_amount |= draft.table == "focus" and clause.had("time:day") and clause.has("changed:noun")
     asks_amount |= clause.has("changed:figure") and not clause.has("how")
     is_verb = bool(clause.take("changed"))
     clause.take("versus")

@@ -44,7 +44,9 @@ def asks_about_words(clause: Clause) -> bool:
     if clause.has("quote", "word", "literally"):
         return True
     documents = clause.all("document", "texts", "meeting")
-    is_listed = any(token.plural for token in documents) and clause.has("what", "list", "all")
+    is_listed = any(t.plural or t.text == "minutes" for t in documents) and clause.has(
+        "what", "list", "all"
+    )
     is_dated = clause.has(*_OF_USE) or is_listed or _asks_ever(clause)
     return is_dated and (clause.has(*_SPOKEN) or bool(clause.documents))
 

@@ -61,7 +61,8 @@ def _pick_run(draft: Draft) -> None:
     is_first = bool(draft.scope.since) and (clause.has("streak:first") or _stays_on(draft))
     clause.take("duration", "since_when", "streak", "count", "how_much")
     rank = next(iter(clause.take(*RANKING)), NOTHING)
-    is_present = draft.scope.is_open and rank is NOTHING and not draft.on("president")
+    is_up_to = draft.scope.is_open or (clause.had("before") and not draft.scope.since)
+    is_present = is_up_to and rank is NOTHING and not draft.on("president")
     if counts_onwards or (is_first and rank is NOTHING):
         draft.pick = Pick(order="first")
     elif clause.take("ordinal:-1") or is_present:

@@ -280,6 +280,8 @@ class _ScopeReader:
             return {"since": min(s.since for s in spans), "until": max(s.until for s in spans)}
         # "No ciclo de 2021, em 2022" narrows, and "na 262 e na 280" adds.
         sets = [set(self._meetings(span)) for span in spans]
+        if {span.form for span in spans} == {"cycle", "year"} and not set.intersection(*sets):
+            raise UnreadError(Declined("unplaced"))  # the year is another cycle's
         return {"meetings": sorted(set.intersection(*sets) or set.union(*sets))}
 
     def _meetings(self, moment: Moment) -> tuple[int, ...]:

@@ -89,28 +89,24 @@ def _is_among(clause: Clause, token: Token) -> bool:
 
 
 def _is_light(clause: Clause, token: Token) -> bool:
-    """The verbs of "reuniões realizadas em maio" and "terminaram em corte" say nothing here."""
+    """Whether it is a word that says nothing here, though it does elsewhere."""
     before, after = clause.before(token), clause.after(token)
-    is_held = token.is_a("field:outturn") or token.text == "held"
-    is_held &= before.is_a("meeting", "series:meetings") and token.follows()
-    is_held |= token.is_a("including") and not after.is_a(*VALUED)
-    is_as = token.is_a("how") and after.is_a("new") and after.follows()  # "como novidade"
-    is_held |= (
-        token.is_a("until") and after.is_a("what:which") and clause.after(after).is_a("field")
-    )
-    is_start = token.is_a("from_level") and not after.is_a("field:rate", "number")
-    is_held |= token.is_a("say") and before.is_a("cycle") and not clause.documents  # "include"
-    return (
-        is_held
-        or is_as
-        or is_start
-        or (
-            token.is_a("end")
-            and after.is_a("direction")
-            and not after.tied("de", "a")
-            and before.is_a(*ROWS, "time", "onwards", "of_month", "not")
-        )
-    )
+    match token.kind:
+        case "field" | "direction" if token.value == "outturn" or token.text == "held":
+            is_dated = token.follows() or after.is_a("time", "nothing", "between", "since")
+            return before.is_a("meeting", "series:meetings") and is_dated  # "realizadas em maio"
+        case "end":  # "terminaram em corte"
+            is_of_rows = before.is_a(*ROWS, "time", "onwards", "of_month", "not")
+            return is_of_rows and after.is_a("direction") and not after.tied("de", "a")
+        case "say":  # "did the cycle include a cut?"
+            return before.is_a("cycle") and not clause.documents
+        case "how":  # "como novidade"
+            return after.is_a("new") and after.follows()
+        case "until":  # "até qual patamar?"
+            return after.is_a("what:which") and clause.after(after).is_a("field")
+        case "including":
+            return not after.is_a(*VALUED)
+    return token.is_a("from_level") and not after.is_a("field:rate", "number")
 
 
 def _of_a_move(clause: Clause, token: Token) -> str:
@@ -132,6 +128,9 @@ def _of_a_move(clause: Clause, token: Token) -> str:
             return "reach"  # "voltou aos dois dígitos"; but "voltou a subir" tells of a turn
         case "again":
             return f"unknown:{word}"
+        case "leave" if came_out(token) and after.is_a("number") and after.tied("de"):
+            clause.imply("move")
+            return "field:previous_rate"  # "quando saiu de 15%?"
         case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
             return "reach"  # "left the Selic above 13%"
         case "leave" if (
@@ -191,6 +190,8 @@ def _of_a_change(clause: Clause, token: Token) -> str:
     beside_focus = any(t.tied("com", "a") and t.start > token.start for t in clause.all("focus"))
     if token.is_a("changed:text") and token.text.lower().startswith("compar") and beside_focus:
         return "versus"
+    if token.is_a("changed") and "happened" in token.text and after.is_a("field:rate"):
+        return "decision"
     if clause.has(*_PRICES):
         return ""
     is_off = after.is_a("focus", "expect") or (token.is_a("field") and before.is_a("focus"))

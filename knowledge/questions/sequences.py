@@ -30,7 +30,17 @@ def read_sequence(clause: Clause, context: Context) -> Attempt | None:
     clause = clause.copy()
     for token in clause.all("next"):  # "o passo seguinte"
         token.kind, token.value = "time", Moment("relative", shift=1)
-    shifts = [token for token in clause.all("time:relative") if token.value.shift > 0]
+    shifts = [
+        token
+        for token in clause.all("time:relative")
+        if token.value.shift > 0
+        and not (
+            token.value.is_open
+            and clause.has("ordinal:1")
+            and clause.has(*MOVES)
+            and not clause.has("quote")
+        )
+    ]
     if clause.has("guidance", "focus", "expect", "why") and not clause.has("quote", "surprise"):
         return None
     event = _event(clause, shifts)
@@ -66,7 +76,9 @@ def _event(clause: Clause, shifts: list[Token]) -> list[Token]:
     opening = _marker(clause, shifts)
     if opening is None:  # "teve racha em maio/24, e na seguinte?"
         commas = [
-            n for n, t in enumerate(tokens) if shifts and t.tied(",") and t.start <= shifts[0].start
+            n
+            for n, t in enumerate(tokens)
+            if n and shifts and t.tied(",") and t.start <= shifts[0].start
         ]
         return tokens[: commas[-1]] if commas else []
     event: list[Token] = []

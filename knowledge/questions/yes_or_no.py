@@ -11,6 +11,9 @@ _INVERTED = re.compile(r"(?i)(?:was|were|is|are|did|does|has|have) ")
 _ONLY = re.compile(r"(?i)(?<!uma )\b(?:s[óo]|somente|apenas|only|nothing but)\b")
 _POLITE = re.compile(r"(?i)(?:\w+, )?(?:você )?(?:could|can|would|pode|consegue)")
 _IF = re.compile(r"(?i)\b(?:saber|confirmar|verificar|checar|dizer|diga|diz|ver) se\b")
+_THE_MOVES = re.compile(
+    r"(?i)[ao]s (?:altas|cortes|decis|manuten)[^,]* (?:foram|eram|vieram) |were the "
+)
 _NONE = ("nenhum", "nenhuma", "no")
 
 
@@ -37,7 +40,7 @@ def read_yes_or_no(draft: Draft) -> None:
         return  # "o corte foi apertado?" is answered by the tally
     is_many = draft.is_range or len(draft.scope.meetings) > 1
     is_many |= draft.is_history and not draft.is_one_meeting
-    is_of_all = is_many and clause.had("all", "each")
+    is_of_all = is_many and (clause.had("all", "each") or _is_of_the_moves(clause))
     if is_of_all and _POLITE.match(clause.text):
         return  # "could you pull up all the holds?"
     is_always = bool(tests and (clause.take("always") or is_of_all))
@@ -52,6 +55,11 @@ def read_yes_or_no(draft: Draft) -> None:
             bool(_ONLY.search(clause.text)) and draft.is_range and clause.is_question
         )
         draft.measure = "exists"
+
+
+def _is_of_the_moves(clause: Clause) -> bool:
+    """ "As altas de 2025 foram unânimes?" is of them all."""
+    return clause.is_question and bool(_THE_MOVES.match(clause.text)) and not clause.had("ever")
 
 
 def _asks_whether(clause: Clause) -> bool:
@@ -69,5 +77,5 @@ def _asks_whether(clause: Clause) -> bool:
     is_which = opening.tied("que") and opening.is_a(*NOUNS, "field", "index")
     is_which |= opening.is_a("field:size") and not is_marked  # "size of the move, and the rate?"
     is_listed = opening.plural and (opening.adjacent or clause.had("request")) and not is_marked
-    is_listed &= not opening.is_a("all")
+    is_listed &= not (opening.is_a("all") or _is_of_the_moves(clause))
     return (clause.is_question or is_marked) and not (is_which or is_listed)

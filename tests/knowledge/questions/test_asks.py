@@ -145,6 +145,12 @@ HISTORIES = cases("""
     quantas reuniões em 2025, contando a extraordinária? => count @268-275
     qual a menor Selic da década de 2020? => lowest rate @260-282
     projeção para 2026 at each meeting held in 2026 => projections projection period=2026 @276-282
+    as altas de 2025 foram unânimes? => every direction=hike unanimous=True @268-275
+    a selic ficou acima de 10% durante todo o ano de 2024? => every rate rate>10 @260-267
+    quando a selic saiu de 15%? => previous_rate rate=15 direction!=hold
+    quantas manutenções seguidas antes do corte de março de 2026?
+        => streak last direction=hold @38,39,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276
+    how many meetings were held in 2025? => count @268-275
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -217,6 +223,10 @@ TEXTS = cases("""
     o que a ata anterior ao corte de março de 2026 disse do fiscal? => search @276
     is there any reference to the drought in the minutes? => search
     quando seria o pico da inflação em 12 meses, pela ata de março de 2025? => search @269
+    who chaired the March 2025 meeting, and when was the first cut after it?
+        => president @269 + first direction=cut @270-280
+    the number of split votes in 2024, and the size of the 2024-25 hiking cycle
+        => count unanimous=False @260-267 + sum net @265-271
 """)
 DECLINED = cases("""
     ajuda => help
@@ -252,6 +262,13 @@ DECLINED = cases("""
     o que o Focus esperava para dezembro de 2024 em setembro de 2024? => no_period
     alguém faltou na 270? => unread alguém faltou na 270?
     quantos cortes em 2024, incluindo as manutenções? => unread incluindo as manutenções
+    quantos % das decisões foram unânimes? => unread quantos % das decisões foram unânimes?
+    qual foi o corte médio de 2024 excluindo o último?
+        => unread qual foi o corte médio de 2024 excluindo o último?
+    how much did our desk make on the 2024 decisions? => search @260-267
+    which hikes happened while unemployment was above 12%? => search @280
+    hawkish versus dovish surprises in 2024: how many of each?
+        => unread hawkish versus dovish surprises in 2024: how many of each?
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275

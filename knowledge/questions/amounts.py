@@ -114,9 +114,12 @@ def _quantity(draft: Draft, token: Token, unit: Token) -> tuple[str, float]:
     )
     in_bp = token.is_a("points") or unit.is_a("unit:bp")
     is_difference = in_bp or unit.is_a("unit:pp")
+    anchor = next((t for t in earlier if t.is_a("field:first_step", "field:last_step")), anchor)
     if anchor.is_a("field") and not anchor.is_a("field:rate", "field:size"):
         named = declared()[anchor.value]
         if named.is_quantity:
+            if named.unit == "bp":
+                return named.name, 1 if in_bp or number_of(token) >= _SMALLEST_STEP_BP else 100
             is_sound = named.unit == "pp" or not is_difference
             return named.name if is_sound else "", 0.01 if in_bp else 1
     if draft.main_field != "rate" and not (in_bp or anchor.is_a(*MOVES, "field:rate")):

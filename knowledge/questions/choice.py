@@ -135,6 +135,17 @@ def _is_of_days(clause: Clause, context: Context) -> bool:
 
 def _with_focus(clause: Clause, context: Context) -> TableName:
     has, periods = clause.has, periods_of(clause)
+    if (
+        has("mean")
+        and not has("copom", "field:error", "field:gap", *AGAINST_FOCUS)
+        and len(clause.all("time")) - len(periods) <= 1
+        and not any(
+            is_bounded(clause, t) or t.is_a("time:year")
+            for t in clause.all("time")
+            if t not in periods
+        )
+    ):
+        return "focus"  # only the survey has the mean of the answers
     of_prices = has("index", "at_horizon", "scenario", "wrong_way", "field:gap", "field:outturn")
     of_prices &= not has("field:rate") and (bool(periods) or not has(*MOVES, "decision"))
     is_of_moves = has(*AGAINST_FOCUS, "decision") or any(t.plural for t in clause.all(*MOVES))

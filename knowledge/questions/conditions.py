@@ -50,6 +50,13 @@ def _read_ways(draft: Draft) -> None:
     clause = draft.clause
     signed = [t.value for t in clause.tokens if t.is_a("field:revision", "field:error")]
     signed += [token.kind for token in clause.all("surprise")]
+    signed += (
+        ["lean"]
+        if draft.table == "votes"
+        else ["dissent_lean"]
+        if clause.has("side", "unanimous:false")
+        else []
+    )
     for token in clause.all("way"):
         if signed:
             draft.require(token, signed[0], token.value, 0)
@@ -63,6 +70,9 @@ def _read_what_focus_expected(draft: Draft) -> None:
     for token in clause.all("focus", "expect"):
         expected = clause.after(token)
         is_object = expected.is_a("direction", "move") and not expected.tied(",", "e")
+        if is_object and expected.text.endswith(("ndo", "ing")):
+            expected.kind = "unknown"  # in "com o Focus subindo" it is Focus that moves
+            continue
         if is_object and (token.is_a("expect") or not expected.links):
             op: Operator = "!=" if expected.is_a("move") else "="
             draft.require(expected, "expected_direction", op, expected.value or "hold")

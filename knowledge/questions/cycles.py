@@ -58,7 +58,7 @@ def _read_cycle(clause: Clause, token: Token, context: Context) -> None:
         token.value = move.value
     before, after = clause.before(token), clause.after(token, "copom")
     is_any = token.plural or (before.is_a("order", "longest", "each", "count") and not token.links)
-    is_any |= token.is_a("cycle") and before.is_a("ever", "what:which") and token.adjacent
+    is_any |= token.is_a("cycle") and before.is_a("ever", "what:which") and token.follows("de")
     if is_any or after.is_a("order", "longest"):
         token.kind = "cycle"
         return

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from knowledge.questions.kinds import MOVES
 from knowledge.questions.moments import Context, Moment, full_year, months, one_day, years
-from knowledge.questions.tokens import NOTHING, Clause, Token, number_of
+from knowledge.questions.tokens import NOTHING, Clause, Token, number_of, use_if
 
 _LONGEST_CYCLE_YEARS = 3
 _FIGURES = ("field:projection", "focus", "index", "indicator", "field:target")
@@ -162,6 +162,14 @@ def _implied_year(clause: Clause, token: Token, context: Context) -> int:
     told = [t.value for remark in clause.remarks for t in remark.all("time") if not t.value.shift]
     if told and not told[-1].fault and (refers_back or told[-1].since.year == told[-1].until.year):
         return int(told[-1].until.year) + sum(refers_back)
+    if context.followed and not refers_back:  # after December, "e em janeiro?" is the next one
+        day = context.day_of(context.followed[-1])
+        is_next = clause.after(token).is_a("time:relative") and clause.after(token).value.shift > 0
+        if (
+            use_if(clause.after(token) if is_next else NOTHING, "time")
+            or month + 12 - day.month <= 2
+        ):
+            return day.year + (month <= day.month)
     if context.year:
         return context.year + sum(refers_back)
     begun = months(context.today.year, month)
@@ -173,7 +181,8 @@ def _implied_year(clause: Clause, token: Token, context: Context) -> int:
 def is_measured(clause: Clause, number: Token) -> bool:
     """Whether it reads "25 bps" or "3 vezes"."""
     after = clause.after(number)
-    return after.is_a("unit", "or_so", "times", "length", "streak") and after.follows()
+    is_next = after.follows() and not clause.message[number.end : after.start].strip()
+    return after.is_a("unit", "or_so", "times", "length", "streak") and is_next
 
 
 def _is_day(token: Token) -> bool:

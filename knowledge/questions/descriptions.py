@@ -131,11 +131,11 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     outside = [token for token in clause if token not in inside]
     is_bound = clause.before(first, "time").is_a(*BOUNDS, "versus") or lead.is_a("time:relative")
     is_bound &= not first.tied(",")
-    is_located = first.tied("em") and any(
+    is_located = (first.tied("em") or lead.is_a("document")) and any(
         t.is_a(*STRANGE, "field", "office", "document") for t in outside
     )
     is_about_more = any(t.is_a(*_OTHER_ASKS) for t in outside) and (
-        first.tied("em") or not anchor.is_a("order")
+        first.tied("em") or lead.is_a("document") or not anchor.is_a("order")
     )
     if not (is_bound or is_located or is_about_more or anchor.is_a(*_EVENTS)):
         return
@@ -188,7 +188,7 @@ def _start_of_description(clause: Clause, anchor: Token) -> Token:
     if anchor.is_a(*_EVENTS) and clause.before(anchor).is_a("time:month") and anchor.follows():
         return clause.before(anchor)
     if not anchor.is_a(*_EDGES):
-        head = clause.after(anchor, *_QUALIFIERS, "field:rate")
+        head = clause.after(anchor, *_QUALIFIERS, "field:rate", "times", "copom")
         return anchor if anchor.is_a(*_EVENTS) or head.is_a(*_EVENTS, *NOUNS) else NOTHING
     if not clause.after(anchor).is_a("time:cycle"):
         return NOTHING
@@ -215,6 +215,8 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
         return token.is_a("onwards")
     if token.is_a(*BOUNDS):
         return clause.after(token).is_a("time")
+    if token.is_a("times") or last.is_a("times"):  # "a última vez que cortou 100"
+        return last.is_a("ordinal") or token.is_a("copom", *_EVENTS)
     if token.is_a("member"):  # "o último dissenso do Volpon"
         return last.is_a("unanimous") and token.tied("de")
     if token.is_a("versus", "focus"):

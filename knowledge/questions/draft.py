@@ -67,6 +67,7 @@ class Draft:
         is_bounded = bool(scope.since or scope.until)
         is_idle = is_bounded and all(since <= days[m] <= until for m in scope.meetings)
         is_counted = self.table == "meetings" and self.measure == "count" and self.is_one_meeting
+        is_counted |= self.measure == "mean" and self.is_one_meeting
         return (
             since > until
             or is_counted

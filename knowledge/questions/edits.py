@@ -21,6 +21,8 @@ def recall_words(clause: Clause, base: Query) -> None:
         and clause.only("how_much")
     ):
         clause.imply("field", "outturn")
+    if base.fields[:1] == ("focus",) and clause.only("mean"):
+        clause.imply("focus")
     if "surprise" in base.named_fields and clause.only("way"):
         clause.imply("surprise")
 
@@ -50,6 +52,16 @@ def edit(draft: Draft, base: Query) -> None:
                 Scope(since=base.scope.since, until=base.scope.until),
                 False,
             )
+    if (
+        base.ranks_rows
+        and base.pick
+        and draft.pick
+        and draft.pick.order == "first"
+        and not draft.fields
+        and not draft.tests
+        and draft.pick.nth > 1
+    ):
+        draft.pick = base.pick.model_copy(update={"nth": draft.pick.nth})  # "e a segunda?"
     _keep_conditions(draft, base, replaced)
     if draft.table == base.table:
         _keep_measure(draft, base)

@@ -43,6 +43,8 @@ _WHOLE = (
     "meeting",
     "focus",
 )
+_PERSON = re.compile(r"(?i)\b(?:el[ea]s?|he|she|him|her)\b")
+_WITH_THEM = re.compile(r"(?:com|with) \w+\W*$")
 _THEM = re.compile(r"(?i)\b(?:[dn]el[ea]s|of (?:them|those|these))\b")
 _PRONOUN = re.compile(r"(?i)\b(?:[dn]?el[ea]|seus?|suas?|he|she|his|her|him)\b")
 
@@ -103,6 +105,12 @@ def borrow(clause: Clause, setting: Setting) -> None:
     points_at_term = any(clause.after(token).is_a("office") for token in clause.all("that"))
     if (points_at_term or _PRONOUN.search(clause.text)) and not clause.has("member", "governor"):
         _borrow_person(clause, neighbours, setting.context)
+    if (
+        _PERSON.search(clause.text)
+        and clause.has(*VOTING, "unanimous")
+        and not clause.has("member", "governor", "time:cycle")
+    ):
+        _recall_member(clause, setting)
     if clause.has("new", "still", "say", "word", "leave", "enter") and not clause.has(
         "quote", *STRANGE
     ):
@@ -228,6 +236,18 @@ def _borrow_person(clause: Clause, neighbours: list[Clause], context: Context) -
         in_office |= named[-1].is_a("governor") and not is_voting
         kind = "governor" if in_office else "member"
         clause.imply(kind, named[-1].value)
+
+
+def _recall_member(clause: Clause, setting: Setting) -> None:
+    """The member last asked about. Those whom an answer named are not kept, so it declines."""
+    previous = setting.previous
+    if not (isinstance(previous, Query) and previous.table == "votes") or setting.earlier:
+        return
+    if len(named := previous.keyed("member")) != 1:
+        raise UnreadError(Declined("unread", words=tuple(_PERSON.findall(clause.text))))
+    clause.imply("member", named[0], "com" if _WITH_THEM.search(clause.text) else "")
+    if setting.context.followed and not clause.has("time", "ever", "when", *ACROSS):
+        clause.imply("time", setting.context.of_meetings(*setting.context.followed), "em")
 
 
 def _points_at_nothing(clause: Clause) -> bool:

@@ -126,7 +126,9 @@ def _only_a_table_tells(clause: Clause) -> bool:
     if clause.documents or clause.has("say", *PROSE):
         return False
     sought = (clause.after(t, "meeting", "decision") for t in clause.all("count", "what:which"))
-    is_count = any(t.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") and t.plural for t in sought)
+    is_count = any(
+        t.is_a(*MOVES, *AGAINST_FOCUS, "unanimous") and t.text.endswith("s") for t in sought
+    )
     is_count |= clause.has("since_when") and clause.has("number") and clause.has(*MOVES)
     is_lost = clause.has("side:minority") and not clause.has("subject", "what:thing")
     is_off = clause.has("focus") and clause.has("unit:bp") and clause.has("decision", *MOVES)

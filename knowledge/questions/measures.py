@@ -1,11 +1,17 @@
 """What a question wants of the rows: a count, a total, a change, a list, a yes or a no."""
 
+import re
+
 from knowledge.queries.fields import declared
 from knowledge.questions.draft import Draft
 from knowledge.questions.kinds import ASKING, MOVES, ROWS
 from knowledge.questions.ranks import read_place_in_time, read_run, read_superlative
 from knowledge.questions.tokens import Clause, Token, use, use_if
 from knowledge.questions.yes_or_no import read_yes_or_no
+
+_ONLY_DID = re.compile(
+    r"(?i)\b(?:s[óo]|somente|apenas) (?:houve|teve|\w+(?:ou|iu|ram))\b|(?:had|saw) only"
+)
 
 
 def read_measure(draft: Draft) -> None:
@@ -19,6 +25,11 @@ def read_measure(draft: Draft) -> None:
     _read_listing(draft)
     if not (draft.measure or draft.pick):
         read_yes_or_no(draft)
+    # "Em que anos só cortou?" is of those with no other row, which no query can say.
+    is_of_groups = (
+        draft.group_by or {"member", "president"} & {*draft.fields} or draft.table == "votes"
+    )
+    draft.is_unclear |= bool(is_of_groups and _ONLY_DID.search(draft.clause.text))
 
 
 def _settle_what_is_counted(draft: Draft) -> None:

@@ -134,6 +134,12 @@ def _ranked_field(draft: Draft, token: Token) -> str:
         return "days" if "days" in draft.fields or clause.take("length") else "count"
     if after.is_a("field") and after.value in draft.fields and declared()[after.value].is_quantity:
         return str(after.value)
+    if (
+        after.is_a("direction:hike", "direction:cut", "move")
+        and after.follows()
+        and draft.table == "meetings"
+    ):
+        return "size"  # whatever else the move had: "a maior alta com juro real negativo"
     name = draft.figure
     is_of_level = token.value in ("highest", "lowest") and clause.had("field:rate")
     return (

@@ -95,8 +95,12 @@ def _is_light(clause: Clause, token: Token) -> bool:
         case "field" | "direction" if token.value == "outturn" or token.text == "held":
             is_dated = token.follows() or after.is_a("time", "nothing", "between", "since")
             return before.is_a("meeting", "series:meetings") and is_dated  # "realizadas em maio"
+        case "end" if after.tied("com") and not clause.has("cycle"):  # "terminou com a Selic a 10%"
+            return True
         case "end":  # "terminaram em corte"
-            is_of_rows = before.is_a(*ROWS, "time", "onwards", "of_month", "not")
+            is_of_rows = before.is_a(
+                *ROWS, "time", "onwards", "of_month", "not"
+            ) and not clause.has("cycle")
             return is_of_rows and after.is_a("direction") and not after.tied("de", "a")
         case "say":  # "did the cycle include a cut?"
             return before.is_a("cycle") and not clause.documents
@@ -114,6 +118,8 @@ def _of_a_move(clause: Clause, token: Token) -> str:
     before, after, word = clause.before(token, "copom"), clause.after(token), token.text.lower()
     has, is_of_words = clause.has, after.is_a("word", "quote") or before.is_a("quote")
     match token.kind:
+        case "way" if after.is_a("number") and after.tied("de"):
+            return f"compare:{token.value}"  # "para baixo de 10%"
         case "then" if token.plural and (before.is_a("meeting") or after.is_a("time", "number")):
             return "streak"  # "cortes seguidos de 2010 para cá"
         case "direction" if is_of_words and _FALLS.match(word):
@@ -129,7 +135,7 @@ def _of_a_move(clause: Clause, token: Token) -> str:
         case "again":
             return f"unknown:{word}"
         case "leave" if came_out(token) and after.is_a("number") and after.tied("de"):
-            clause.imply("move")
+            clause.imply("move", link=",")
             return "field:previous_rate"  # "quando saiu de 15%?"
         case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
             return "reach"  # "left the Selic above 13%"

@@ -84,7 +84,10 @@ def _read_moves_of_figures(draft: Draft) -> None:
         if is_figure and clause.after(token).is_a("compare", "sign"):
             use(token)  # "o câmbio caiu abaixo de 5"
             continue
-        is_figure |= token.is_a("move") and clause.after(token, "how_much").is_a(*_FIGURES)
+        told = clause.after(token, "how_much")  # "quanto subiu o juro real?"
+        is_figure |= told.is_a(*_FIGURES) and (
+            token.is_a("move") or (clause.before(token).is_a("how_much") and told.follows("a"))
+        )
         if (
             draft.table in ("focus", "series")
             or (is_figure and draft.table != "meetings")
@@ -139,10 +142,23 @@ def _cycles(draft: Draft) -> None:
     asks_level = clause.has("field:rate") and clause.has("what", "where", "end")
     if asks_level and not clause.has("unit", "order", "longest", "duration", *COMPARING, *MOVES):
         draft.ask("previous_rate" if clause.has("begin", "edge:start") else "end_rate")
+    _read_step_of_cycle(draft)
     clause.take("begin", "end", "edge", "field:rate")
     if len([token for token in clause.tokens if token.is_a("time:cycle")]) > 1:
         clause.take("versus", "changed", "or")
     draft.is_history = True
+
+
+def _read_step_of_cycle(draft: Draft) -> None:
+    """In "começaram com 25 pb" and "o último corte dos ciclos", a size is one step's."""
+    clause = draft.clause
+    for token in clause.all("begin", "end", "ordinal:1", "ordinal:-1"):
+        after = clause.after(token)
+        is_of_a_step = after.tied("com") if token.is_a("begin", "end") else after.is_a(*MOVES)
+        if is_of_a_step:
+            name = "first_step" if token.is_a("begin", "ordinal:1") else "last_step"
+            token.kind, token.value = "field", name
+            clause.take("field:size", "step", "move")
 
 
 def _votes(draft: Draft) -> None:
@@ -197,6 +213,14 @@ def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None
         draft.require(members[0], "allies", "=", members[0].value)
         if not draft.is_one_meeting:
             draft.require(NOTHING, "side", "=", "minority")
+    elif (
+        len(members) == 1
+        and asks_who
+        and clause.before(members[0]).is_a("side:minority", "versus")
+        and members[0].follows()
+    ):
+        use(clause.before(members[0]))  # "quem votou contra ela?"
+        draft.require(members[0], "opponents", "=", members[0].value)
     elif members and all(token.tied("e", ",") for token in members[1:]):
         draft.require(members[0], "member", "=", one_or_many([t.value for t in use(*members)]))
         if members[1:] and clause.has("count"):
@@ -285,7 +309,7 @@ def _focus(draft: Draft) -> None:
     if coming:
         draft.scope = Scope()
     is_of_answers = clause.has("field:deviation", "mean") or len(clause.all("order")) > 1
-    if is_of_answers and not draft.is_range:
+    if is_of_answers and not (draft.is_range or clause.has("when")):
         if clause.has("field:deviation"):
             draft.ask("deviation")
         statistics = clause.take("order:highest", "order:lowest", "mean")

@@ -18,7 +18,7 @@ from knowledge.questions.asks import (
     Timeline,
 )
 from knowledge.questions.computed import read_query
-from knowledge.questions.kinds import FRAME, PROSE, STRANGE, TABULATED
+from knowledge.questions.kinds import FRAME, MOVES, PROSE, STRANGE, TABULATED
 from knowledge.questions.moments import Context
 from knowledge.questions.scopes import naming_meetings, place
 from knowledge.questions.subjects import subject_of, timeline_subject
@@ -100,7 +100,9 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
     if clause.has(*_OF_TABLES) and not is_of_words:
         return True
     if isinstance(ask, Redline):
-        return ask.scope.is_open
+        return not (ask.scope.meetings or ask.scope.since or ask.scope.of)
+    if isinstance(ask, Search) and _narrows_what_was_said(clause):
+        return True
     if isinstance(ask, Digest):
         return clause.has(*_COMPUTED) or (
             isinstance(previous, Query) and not clause.has("summary", "say")
@@ -109,6 +111,20 @@ def _answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) ->
     is_of_figures = clause.has("list", "each") and clause.has(*TABULATED)
     is_an_edit = isinstance(previous, Query) and not clause.has(*STRANGE, *PROSE, "say", "document")
     return isinstance(ask, Search) and (is_of_uses or is_of_figures or is_an_edit)
+
+
+def _narrows_what_was_said(clause: Clause) -> bool:
+    """No search can leave a subject out, find a silence, or tell who in the committee spoke."""
+    named = ("member", "governor") if clause.had("time:meetings", "time:month") else ("member",)
+    is_spoken_by = any(
+        t.is_a(*named) and clause.after(t).is_a("say") and " " not in t.text and not t.links
+        for t in clause.tokens
+    )
+    is_unsaid = clause.has("what:thing") and any(
+        clause.after(t).is_a("say") for t in clause.all("not")
+    )
+    leaving_out = (t for t in clause.all("except", "compare:>") if clause.before(t).is_a("say"))
+    return is_spoken_by or is_unsaid or any(clause.after(t).is_a(*STRANGE) for t in leaving_out)
 
 
 def is_searching(clause: Clause) -> bool:
@@ -208,6 +224,9 @@ def _evolves(
         searching and clause.has("enter", "leave") and not clause.has("say", "copom", "ever")
     )
     is_revised = clause.has("field:revision", "changed", "direction")
+    came_or_went |= clause.has("when") and any(
+        clause.after(t).is_a("say") for t in clause.all("begin")
+    )
     came_or_went |= clause.has("since_when") and clause.has("same")
     came_or_went |= searching and clause.has("field:neutral_rate") and is_revised
     return (is_wide and (comparing or is_path)) or came_or_went
@@ -238,10 +257,17 @@ def _is_described(clause: Clause) -> bool:
 
 
 def _is_of_an_occasion(clause: Clause, times: list[Token], context: Context) -> bool:
-    """Whether it asks for the decision that followed some event, which no sentence tells."""
+    """Whether it is placed by some event or level, which no search can find."""
     is_dated = context.followed or any(not token.is_a("time:relative") for token in times)
     is_of_rate = clause.has("unit:bp") or (clause.has("field:rate") and clause.has("reach", "move"))
     is_of_words = clause.documents or clause.has("say", *PROSE)
+    inner = [
+        t
+        for t in clause.all("when", "times")
+        if clause.before(t) is not NOTHING and clause.has("what:thing")
+    ]
+    if not is_dated and any(clause.after(t, "copom").is_a("field:rate", *MOVES) for t in inner):
+        return True  # "o que disse quando a Selic estava em 2%?"
     return is_of_rate and clause.has(*STRANGE) and not (is_dated or is_of_words)
 
 

@@ -245,6 +245,7 @@ def _is_restricted(clause: Clause, noun: Token) -> bool:
     is_infinitive = after.tied("a") or _TO_DO.match(clause.message[noun.end : after.start])
     to_do = bool(is_infinitive) and after.is_a("say", "direction", "word", "quote")
     to_do |= after.is_a("say") and after.text.lower().endswith(("ing", "ndo"))
+    to_do |= after.text.lower().startswith(("sem ", "without "))
     return after.tied("que", "com") or to_do or (after.is_a(*_RESTRICTING) and after.adjacent)
 
 

@@ -95,9 +95,9 @@ class Clause:
         self.tokens[self.tokens.index(first) : self.tokens.index(last) + 1] = [merged]
         return merged
 
-    def imply(self, kind: str, value: object = "") -> None:
+    def imply(self, kind: str, value: object = "", link: str = "") -> None:
         """Add a token for what goes without saying."""
-        self.tokens.append(Token(kind, value, "", self.end, self.end))
+        self.tokens.append(Token(kind, value, "", self.end, self.end, frozenset(link.split())))
 
     def copy(self, tokens: Iterable[Token] | None = None) -> Self:
         """To try a reading on, leaving this one's account as it is."""

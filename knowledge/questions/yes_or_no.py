@@ -40,7 +40,9 @@ def read_yes_or_no(draft: Draft) -> None:
         return  # "o corte foi apertado?" is answered by the tally
     is_many = draft.is_range or len(draft.scope.meetings) > 1
     is_many |= draft.is_history and not draft.is_one_meeting
-    is_of_all = is_many and (clause.had("all", "each") or _is_of_the_moves(clause))
+    is_of_all = is_many and (
+        clause.had("all", "each", "series:meetings") or _is_of_the_moves(clause)
+    )
     if is_of_all and _POLITE.match(clause.text):
         return  # "could you pull up all the holds?"
     is_always = bool(tests and (clause.take("always") or is_of_all))
@@ -70,7 +72,11 @@ def _asks_whether(clause: Clause) -> bool:
     for token in clause.tokens:
         # "Já subiu quando o Focus…?" has a "quando", and still asks whether.
         is_inner = is_marked and token is not opening and not token.tied(",", "e")
-        is_asking = token.is_a(*ASKING, "series") or token.text.lower().startswith("quant")
+        is_asking = (
+            token.is_a(*ASKING, "series:path")
+            or (token.is_a("series") and not is_marked)
+            or token.text.lower().startswith("quant")
+        )
         is_asking |= token.is_a("length", "meeting") and token.tied("que") and token.tied("em")
         if is_asking and not (is_inner and token.is_a("when", "who")):
             return False

@@ -61,7 +61,8 @@ def thread_after(ask: Ask, reply: Reply, generation: Generation) -> Thread:
     if len(meetings) > MOST_FOLLOWED:
         cited = [citation.meeting for citation in reply.citations if citation.meeting][:1]
         found = reply.results[0].meetings if reply.results else cited
-        meetings = found if len(found) == 1 else ()
+        is_picked = isinstance(ask, Query) and ask.pick and len(found) <= MOST_FOLLOWED
+        meetings = found if len(found) == 1 or is_picked else ()
     documents = () if isinstance(ask, Query | Preview) else ask.documents
     stored = (ask.model_dump(mode="json"),)
     return Thread(meetings=tuple(meetings), documents=documents, asks=stored)

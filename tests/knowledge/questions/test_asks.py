@@ -147,10 +147,22 @@ HISTORIES = cases("""
     projeção para 2026 at each meeting held in 2026 => projections projection period=2026 @276-282
     as altas de 2025 foram unânimes? => every direction=hike unanimous=True @268-275
     a selic ficou acima de 10% durante todo o ano de 2024? => every rate rate>10 @260-267
-    quando a selic saiu de 15%? => previous_rate rate=15 direction!=hold
     quantas manutenções seguidas antes do corte de março de 2026?
         => streak last direction=hold @38,39,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276
     how many meetings were held in 2025? => count @268-275
+    quantas altas de 100 houve no ciclo de 2024? => count direction=hike size=100 @261,262
+    quantos ciclos de corte começaram com 25 pb?
+        => cycles count first_step direction=cut first_step=25
+    quais ciclos de alta terminaram com alta de 25 pb?
+        => cycles last_step direction=hike last_step=25
+    tamanho médio do último corte dos ciclos => cycles mean last_step direction=cut
+    quem divergiu para cima desde 2024? => votes count by:member side=minority lean>0 @260-280
+    quantos cortes levaram a Selic para baixo de 11%? => count direction=cut rate<11
+    qual o maior corte em linha com o Focus? => highest size direction=cut surprise=0
+    quanto subiu o juro real entre a 264 e a 271? => change real_rate @264-271
+    qual foi a última reunião sem mudança na Selic? => last direction=hold
+    did the Copom hike at every meeting in 2025? => every direction=hike @268-275
+    quando a selic saiu de 15%? => previous_rate previous_rate=15 direction!=hold
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -227,6 +239,7 @@ TEXTS = cases("""
         => president @269 + first direction=cut @270-280
     the number of split votes in 2024, and the size of the 2024-25 hiking cycle
         => count unanimous=False @260-267 + sum net @265-271
+    o que disse do crédito na última vez que subiu 100 pb? => search @269
 """)
 DECLINED = cases("""
     ajuda => help
@@ -265,10 +278,13 @@ DECLINED = cases("""
     quantos % das decisões foram unânimes? => unread quantos % das decisões foram unânimes?
     qual foi o corte médio de 2024 excluindo o último?
         => unread qual foi o corte médio de 2024 excluindo o último?
-    how much did our desk make on the 2024 decisions? => search @260-267
-    which hikes happened while unemployment was above 12%? => search @280
-    hawkish versus dovish surprises in 2024: how many of each?
         => unread hawkish versus dovish surprises in 2024: how many of each?
+    qual o juro real ex-post em 2024? => unread ex-post
+    em que anos só houve cortes? => unread em que anos só houve cortes?
+    quantas vezes cortou com o Focus subindo? => unread Focus subindo
+    o que a ata 267 diz, tirando o fiscal? => unread o que a ata 267 diz, tirando o fiscal?
+    o que disse do crédito quando a Selic estava em 15%? => unplaced
+    which hikes happened while unemployment was above 12%? => unread while unemployment
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
@@ -326,6 +342,10 @@ FOLLOW_UPS = cases("""
     quantas altas de 50 em 2025? >> e maiores? => unread e maiores?
     quantas altas de 50 em 2025? >> e as outras? => unread e as outras?
     quantas manutenções em 2024? >> quais foram essas reuniões? => direction=hold @260-267
+    qual a maior alta de 2025? >> e a segunda? => highest#2 size direction=hike @268-275
+    decisão de dezembro de 2024 >> e em janeiro? => rate,step @268
+    o que a ata 265 diz do fiscal? >> não, quis dizer a 266 => search @266
+    quem divergiu na 262? >> eles já tinham divergido antes? => unread eles
 """)
 
 

@@ -52,10 +52,9 @@ def cycle_at(direction: str, first: Moment, last: Moment, verb: str, context: Co
 
 def _read_cycle(clause: Clause, token: Token, context: Context) -> None:
     token = _with_direction(clause, token)
-    move = clause.before(token)  # "o quinto corte do ciclo de 2011" is of a cycle of cuts
-    move = clause.before(move) if move.is_a("edge:end", "ordinal") else move
-    if not token.value and move.is_a("direction:hike", "direction:cut") and token.tied("de"):
-        token.value = move.value
+    ways = {move.value for move in clause.all("direction:hike", "direction:cut")}
+    if not token.value and len(ways) == 1 and token.tied("de", "em") and clause.has("time"):
+        token.value = ways.pop()  # "o quinto corte do ciclo de 2011" is of a cycle of cuts
     before, after = clause.before(token), clause.after(token, "copom")
     is_any = token.plural or (before.is_a("order", "longest", "each", "count") and not token.links)
     is_any |= token.is_a("cycle") and before.is_a("ever", "what:which") and token.follows("de")

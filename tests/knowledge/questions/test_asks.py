@@ -150,7 +150,7 @@ HISTORIES = cases("""
     quantas manutenções seguidas antes do corte de março de 2026?
         => streak last direction=hold @38,39,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276
     how many meetings were held in 2025? => count @268-275
-    quantas altas de 100 houve no ciclo de 2024? => count direction=hike size=100 @261,262
+    quantas altas de 100 houve no ciclo de 2024? => count direction=hike size=100 @265-271
     quantos ciclos de corte começaram com 25 pb?
         => cycles count first_step direction=cut first_step=25
     quais ciclos de alta terminaram com alta de 25 pb?
@@ -278,6 +278,7 @@ DECLINED = cases("""
     quantos % das decisões foram unânimes? => unread quantos % das decisões foram unânimes?
     qual foi o corte médio de 2024 excluindo o último?
         => unread qual foi o corte médio de 2024 excluindo o último?
+    hawkish versus dovish surprises in 2024: how many of each?
         => unread hawkish versus dovish surprises in 2024: how many of each?
     qual o juro real ex-post em 2024? => unread ex-post
     em que anos só houve cortes? => unread em que anos só houve cortes?

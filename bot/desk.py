@@ -14,8 +14,8 @@ from knowledge.index.generation import Generation
 from knowledge.index.generations import Generations
 from knowledge.library.library import Library
 from knowledge.queries.model import Query
-from knowledge.questions.lexicon import NO_SLANG, Slang
 from knowledge.questions.parsing import dated_meeting
+from knowledge.questions.words.lexicon import NO_SLANG, Slang
 from knowledge.replies.citations import in_context
 from knowledge.replies.digest import describe_flash
 from knowledge.replies.notices import marked, newer_documents

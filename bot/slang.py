@@ -4,8 +4,8 @@ import logging
 from pathlib import Path
 
 from knowledge.errors import CopomError
-from knowledge.questions.lexicon import Slang
-from knowledge.questions.scanning import slang_key
+from knowledge.questions.words.lexicon import Slang
+from knowledge.questions.words.scanning import slang_key
 from knowledge.sources.files import signature_of
 from knowledge.sources.spreadsheet import read_rows
 

@@ -12,7 +12,7 @@ from unicodedata import normalize
 from knowledge.library.search import has_subject
 from knowledge.library.shelf import File
 from knowledge.library.titles import files_named, keys, listed
-from knowledge.questions.lexicon import language_of
+from knowledge.questions.words.lexicon import language_of
 from knowledge.reply import FilesAsk, Thread
 from knowledge.search.query import read_query
 from knowledge.text import fold

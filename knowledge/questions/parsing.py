@@ -13,20 +13,22 @@ from knowledge.facts.corpus import Corpus
 from knowledge.queries.execution import execute, meetings_in
 from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Declined, Digest, Part, Question, Search
-from knowledge.questions.clauses import split
-from knowledge.questions.descriptions import read_descriptions
-from knowledge.questions.ellipses import in_full
-from knowledge.questions.follow_ups import Setting, borrow, hangs_on, is_a_tail
-from knowledge.questions.kinds import FRAME
-from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
-from knowledge.questions.moments import Context, UnreadError
-from knowledge.questions.names import read_names
 from knowledge.questions.routing import read_part
-from knowledge.questions.scanning import scan, tidy
-from knowledge.questions.scopes import naming_meetings, place
-from knowledge.questions.senses import read_senses
-from knowledge.questions.times import read_times
-from knowledge.questions.tokens import NOTHING, Clause, Token
+from knowledge.questions.talk.borrowing import borrow
+from knowledge.questions.talk.clauses import split
+from knowledge.questions.talk.ellipses import in_full
+from knowledge.questions.talk.follow_ups import hangs_on, is_a_tail
+from knowledge.questions.talk.setting import Setting
+from knowledge.questions.times.descriptions import read_descriptions
+from knowledge.questions.times.mentions import read_times
+from knowledge.questions.times.moments import Context, UnreadError
+from knowledge.questions.times.scopes import naming_meetings, place
+from knowledge.questions.words.kinds import FRAME
+from knowledge.questions.words.lexicon import NO_SLANG, Slang, language_of
+from knowledge.questions.words.names import read_names
+from knowledge.questions.words.scanning import scan, tidy
+from knowledge.questions.words.senses import read_senses
+from knowledge.questions.words.tokens import NOTHING, Clause, Token
 from knowledge.reply import DOCUMENT_KINDS, DocumentKind, Language, Thread
 
 MOST_FOLLOWED = 3  # meetings; a follow-up to a question about more is about none of them

@@ -4,11 +4,18 @@ from dataclasses import replace
 
 from knowledge.queries.execution import execute, meetings_in
 from knowledge.queries.model import Query, Scope
-from knowledge.questions import follow_ups
 from knowledge.questions.asks import Ask, Declined, Part, Preview, Reason, Search
-from knowledge.questions.computed import Attempt, read_query
-from knowledge.questions.follow_ups import Setting
-from knowledge.questions.kinds import (
+from knowledge.questions.computed.leftovers import declined_for, is_for_the_text, without_idioms
+from knowledge.questions.computed.phrases import asks_about_words, asks_if_it_is_there, read_phrase
+from knowledge.questions.computed.reading import Attempt, read_query
+from knowledge.questions.computed.sequences import read_sequence
+from knowledge.questions.talk import follow_ups
+from knowledge.questions.talk.borrowing import has_lost_its_meeting
+from knowledge.questions.talk.setting import Setting
+from knowledge.questions.texts.reading import read_text
+from knowledge.questions.times.moments import Context, UnreadError
+from knowledge.questions.times.scopes import place
+from knowledge.questions.words.kinds import (
     ASKING,
     BOUNDS,
     COMPUTING,
@@ -20,13 +27,7 @@ from knowledge.questions.kinds import (
     TABULATED,
     TOPICS,
 )
-from knowledge.questions.leftovers import declined_for, is_for_the_text, without_idioms
-from knowledge.questions.moments import Context, UnreadError
-from knowledge.questions.phrases import asks_about_words, asks_if_it_is_there, read_phrase
-from knowledge.questions.scopes import place
-from knowledge.questions.sequences import read_sequence
-from knowledge.questions.texts import read_text
-from knowledge.questions.tokens import Clause
+from knowledge.questions.words.tokens import Clause
 
 _BARE = (*FRAME, *BOUNDS, "count", "duration", "length", "time")
 
@@ -44,7 +45,7 @@ def read_part(clause: Clause, setting: Setting) -> Part:
     base = setting.previous if follow_ups.leans(clause, setting) else None
     attempt = read_sequence(clause, context) or _about_words(clause, setting, base)
     attempt = attempt or _computed(clause, context, base)
-    if attempt and attempt.basis == "latest" and follow_ups.has_lost_its_meeting(clause, setting):
+    if attempt and attempt.basis == "latest" and has_lost_its_meeting(clause, setting):
         return Part(text, Declined("unplaced"))
     if attempt and base and attempt.whole == base:  # so what it added was not understood
         return Part(text, Declined("unread", words=(text,)))
@@ -100,9 +101,7 @@ def _about_words(clause: Clause, setting: Setting, base: Ask | None) -> Attempt 
     if not (asks_about_words(clause) or (goes_on and not clause.has(*TOPICS))):
         return _found_as_typed(clause, context) if asks_if_it_is_there(clause) else None
     attempt = read_phrase(clause, context, known)
-    is_counted = any(
-        clause.after(t).is_a("times", "document", "meeting") for t in clause.all("count")
-    )
+    is_counted = clause.reads("count", "times", "document", "meeting")
     if attempt is None and is_counted and clause.has("say"):
         return Attempt(clause, None, is_history=True)
     return attempt
@@ -155,7 +154,7 @@ def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | N
 
 
 def _asks_how_long(clause: Clause) -> bool:
-    is_counted = any(clause.after(t).is_a("length", "meeting") for t in clause.all("count"))
+    is_counted = clause.reads("count", "length", "meeting")
     return is_counted or clause.has("duration") or clause.tokens[0].is_a("length:1")
 
 

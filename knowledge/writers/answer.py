@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection
 from knowledge.errors import BadInputError
 from knowledge.index.generation import Generation
 from knowledge.questions.asks import Declined, Question
-from knowledge.questions.lexicon import NO_SLANG, Slang, language_of
 from knowledge.questions.parsing import parse_question
+from knowledge.questions.words.lexicon import NO_SLANG, Slang, language_of
 from knowledge.replies import notices
 from knowledge.replies.english import in_english
 from knowledge.replies.wording import Wording

@@ -9,8 +9,8 @@ from knowledge.index.generation import Generation
 from knowledge.queries.execution import meetings_in
 from knowledge.queries.model import Query
 from knowledge.questions.asks import Declined, Digest
-from knowledge.questions.lexicon import language_of
 from knowledge.questions.parsing import parse_argument
+from knowledge.questions.words.lexicon import language_of
 from knowledge.replies import notices
 from knowledge.replies.composing import answered
 from knowledge.replies.digest import describe_digest

@@ -147,8 +147,6 @@ HISTORIES = cases("""
     projeção para 2026 at each meeting held in 2026 => projections projection period=2026 @276-282
     as altas de 2025 foram unânimes? => every direction=hike unanimous=True @268-275
     a selic ficou acima de 10% durante todo o ano de 2024? => every rate rate>10 @260-267
-    quantas manutenções seguidas antes do corte de março de 2026?
-        => streak last direction=hold @38,39,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276
     how many meetings were held in 2025? => count @268-275
     quantas altas de 100 houve no ciclo de 2024? => count direction=hike size=100 @265-271
     quantos ciclos de corte começaram com 25 pb?

@@ -1,0 +1,1 @@
+"""A message as questions and remarks, and how each leans on what came before."""

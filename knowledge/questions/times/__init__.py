@@ -1,0 +1,1 @@
+"""The times that a question mentions, and the meetings that they name."""

@@ -1,0 +1,1 @@
+"""A message as tokens, each with its meaning."""

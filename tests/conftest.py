@@ -103,26 +103,19 @@ def encoders():
     return Encoders(defaults.embedding_model, defaults.rerank_model, defaults.cache_dir)
 
 
-@pytest.fixture(scope="session")
-def quick_encoders(encoders):
-    from tests.jobs.rig import RememberingEncoders
-
-    return RememberingEncoders(encoders)
-
-
 @pytest.fixture(scope="module")
-def shared_models(quick_encoders):
+def shared_models(encoders):
     """The services that a module opens take the session's models, and load none of their own."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.wiring.Encoders", lambda *_: quick_encoders)
+        patch.setattr("bot.wiring.Encoders", lambda *_: encoders)
         yield
 
 
 @pytest.fixture(scope="session")
-def sample_generation(sample_snapshot, quick_encoders, tmp_path_factory):
+def sample_generation(sample_snapshot, encoders, tmp_path_factory):
     from knowledge.index.generations import Generations
 
-    generations = Generations(tmp_path_factory.mktemp("data"), quick_encoders)
+    generations = Generations(tmp_path_factory.mktemp("data"), encoders)
     generations.swap(generations.build(sample_snapshot))
     yield generations.live()
     generations.close()

@@ -68,7 +68,7 @@ class Risk:
 
 
 def neutral_rate(corpus: Corpus, meeting: int) -> Sourced[float] | None:
-    """The real neutral rate in the models, with the sentence that first gave that figure."""
+    """The real neutral rate in the models, with the last sentence to have given that figure."""
     return corpus.derived(_neutral_rates).get(meeting)
 
 
@@ -102,9 +102,9 @@ def _neutral_rates(corpus: Corpus) -> dict[int, Sourced[float] | None]:
             if not found or _NOT_THE_COMMITTEES_VIEW.search(text[: found.end("rest")]):
                 continue
             figures = set(map(to_number, _FIGURE.findall(found["rest"])))
-            if len(figures) == 1 and not (rate and rate.value in figures):
+            if len(figures) == 1:
                 rate = Sourced(figures.pop(), passage)
-            elif len(figures) != 1 and not found["verb"].startswith("mant"):
+            elif not found["verb"].startswith("mant"):
                 rate = None  # it moved, and we can't read to where
         rates[meeting] = rate
     return rates

@@ -51,6 +51,7 @@ class Outcome:
     rows: Sequence[Row]  # those that the answer is or counts; for a failed `every`, the exceptions
     value: Cell = None
     groups: Sequence[Group] = field(default_factory=list)
+    runs: Sequence[Group] = ()  # every unbroken run, picked or not
     subject: Row | None = None  # the row whose record was asked for
     unplaced: Sequence[int] = ()  # meetings that the scope's own query could not tell about
 
@@ -174,7 +175,8 @@ def _measured(outcome: Outcome, corpus: Corpus) -> Outcome:
     if query.measure == "record":
         return _record(outcome, corpus)
     if query.measure in ("streak", "duration"):
-        return _among(outcome, _runs(outcome, corpus), query.pick or Pick(order="highest"))
+        runs = _runs(outcome, corpus)
+        return _among(replace(outcome, runs=runs), runs, query.pick or Pick(order="highest"))
     if query.group_by:
         keyed: dict[Cell, list[Row]] = {}
         if query.measure == "count" and query.group_by in ("year", "direction"):  # zeros count too

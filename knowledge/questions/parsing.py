@@ -133,10 +133,14 @@ class _Reader:
         held = (
             m for m in reversed(corpus.meetings) if all((k, m) in corpus.documents for k in kinds)
         )
-        pick = self.previous.pick if isinstance(self.previous, Query) else None
-        was_picking = pick is not None and pick.order == "first"
+        previous = self.previous
+        was_listing = (
+            isinstance(previous, Query)
+            and bool(previous.where)
+            and len(previous.scope.meetings) != 1
+        )
         latest = next(held, corpus.latest)
-        return Context(corpus, self.today, latest, self.followed, was_picking, self._year())
+        return Context(corpus, self.today, latest, self.followed, was_listing, self._year())
 
     def _year(self) -> int | None:
         if self.followed:

@@ -285,6 +285,9 @@ class _Telling:
             notes.append(say("unknown_rows", count=words.counted(undated, query.table)))
         if query.measure in ("streak", "duration") and words.corpus.latest in outcome.meetings:
             notes.append(say("ongoing"))
+        if query.measure == "duration" and len(outcome.runs) > len(outcome.groups):
+            days = words.counted(sum(float(str(run.value)) for run in outcome.runs), "days")
+            notes.append(say("other_spells", count=len(outcome.runs), days=days))
         if query.measure == "sum" and query.fields[0] == "net" and len(query.where) == 1:
             net = sum(row.number("net") for row in outcome.considered if row["net"] is not None)
             if query.where[0].field == "direction" and net != outcome.value and not query.group_by:

@@ -25,7 +25,13 @@ def is_about_uses(query: Query) -> bool:
     """Rather than a table or a sum, which are told as any other table's are."""
     tests = [(c.field, c.op, c.value) for c in query.where if not declared()[c.field].key]
     states = [test for test in tests if test[0] in _STATES]
-    is_plain = not (query.fields or query.group_by) and query.measure in ("list", "count", "exists")
+    is_plain = not (query.fields or query.group_by) and query.measure in (
+        "list",
+        "count",
+        "exists",
+        "every",
+    )
+    is_plain &= query.measure != "every" or tests == [("used", "=", True)]
     return query.table == "mentions" and is_plain and [test[1:] for test in states] == [("=", True)]
 
 
@@ -55,6 +61,8 @@ class _Uses:
             last = self._quotes(self.history[-1:], "last_use")
             reason = say("english_unknown", phrase=self._phrase)
             return abstained(self.words.language, reason, *self._reach(), *last)
+        if query.measure == "every":
+            return self._of_every()
         lead, blocks = self._found(state) if rows else self._absent(state)
         count = len(rows) if query.keyed("document") else len(outcome.meetings)
         results = [Result(value=count, unit="meetings", meetings=outcome.meetings)]
@@ -71,6 +79,21 @@ class _Uses:
         checked = note(say("words_only")) if not rows or state == "left" else None
         reply = answered(self.words.language, line(bold(lead)), *self._reach(), *blocks, checked)
         return reply.changed(results=tuple(results))
+
+    def _of_every(self) -> Reply:
+        """Its rows are all the documents or, for a "no", those that lack the words."""
+        outcome, say = self.outcome, self.words.say
+        lacking = say("is_unused", phrase=self._phrase, where=self._where(outcome.rows))
+        lead = (
+            f"{say('yes')}: {self._counted(outcome.rows)}"
+            if outcome.value
+            else f"{say('no')}: {lacking}"
+        )
+        blocks = self._quotes(outcome.rows[-1:]) or [note(say("words_only"))]
+        reply = answered(self.words.language, line(bold(lead)), *self._reach(), *blocks)
+        return reply.changed(
+            results=(Result(value=bool(outcome.value), meetings=outcome.meetings),)
+        )
 
     def _found(self, state: str) -> tuple[str, list[Block]]:
         rows, say, pick = self.outcome.rows, self.words.say, self.outcome.query.pick

@@ -18,9 +18,9 @@ from tests.waiting import patient_client
 
 
 @pytest.fixture(scope="session")
-def indexed(tmp_path_factory, quick_encoders):
+def indexed(tmp_path_factory, encoders):
     folder = tmp_path_factory.mktemp("indexed")
-    models = patch.object(wiring, "Encoders", return_value=quick_encoders)
+    models = patch.object(wiring, "Encoders", return_value=encoders)
     with FakeBancoCentral(SAMPLE) as bcb, FakeSlack() as slack, models:
         bcb.withhold(6)
         with wiring.open_services(settings_for(folder, bcb, slack), Clock(NOON)) as services:

@@ -22,7 +22,7 @@ def test_every_stage_is_measured_on_the_same_cases(sample_generation, cases):
 
 
 def test_a_subject_is_expanded_once_and_a_rival_model_sees_named_meetings_only(
-    sample_generation, quick_encoders, cases
+    sample_generation, encoders, cases
 ):
     expanded = []
 
@@ -30,7 +30,7 @@ def test_a_subject_is_expanded_once_and_a_rival_model_sees_named_meetings_only(
         expanded.append(subject)
         return subject
 
-    report = ablate(sample_generation, cases, expand=expand, rival=quick_encoders)
+    report = ablate(sample_generation, cases, expand=expand, rival=encoders)
 
     full = report.stages[0]
     assert len(expanded) == full.answerable + full.unanswerable

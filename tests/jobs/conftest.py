@@ -14,14 +14,14 @@ EVENING = "2031-09-17 18:31"
 
 
 @pytest.fixture(scope="session")
-def before_meeting_six(tmp_path_factory, quick_encoders):
+def before_meeting_six(tmp_path_factory, encoders):
     root = tmp_path_factory.mktemp("before")
     shutil.copytree(SAMPLE, root / "source", ignore=shutil.ignore_patterns("006.json"))
     folder = Folder(SAMPLE, root / "source")
     folder.drop_lines("selic.csv", "2031-09-17")
     folder.drop_lines("focus/selic.csv", "2031-09-19")
     source = FolderSource(folder.path, invented=True)
-    with closing(Rig(root / "data", source, quick_encoders, Channels(), Clock(EVENING))) as rig:
+    with closing(Rig(root / "data", source, encoders, Channels(), Clock(EVENING))) as rig:
         assert rig.reindexer.run().exit_code == 0
     return root
 
@@ -38,11 +38,11 @@ def channels():
 
 
 @pytest.fixture
-def start(folder, tmp_path, quick_encoders, channels):
+def start(folder, tmp_path, encoders, channels):
     """Starts the re-index on the test's data folder, ending the one before."""
     with ExitStack() as stack:
 
-        def starter(source=None, encoders=quick_encoders, publisher=channels, **options):
+        def starter(source=None, encoders=encoders, publisher=channels, **options):
             stack.close()
             source = source or FolderSource(folder.path, invented=True)
             rig = Rig(tmp_path / "data", source, encoders, publisher, Clock(EVENING), **options)

@@ -6,7 +6,6 @@ import itertools
 import json
 import shutil
 from contextlib import ExitStack, closing
-from functools import cache
 from zoneinfo import ZoneInfo
 
 from jobs.digests import Digests
@@ -62,21 +61,6 @@ class ManualScheduler:
         due, _, job = heapq.heappop(self._jobs)
         self._clock.now = max(due, self._clock.now)
         job()
-
-
-class RememberingEncoders:
-    """The real models, spared the questions that every run of the gate repeats."""
-
-    def __init__(self, encoders):
-        self._encoders = encoders
-        self.embed_query = cache(encoders.embed_query)
-        self._score = cache(lambda query, text: encoders.rerank(query, [text])[0])
-
-    def rerank(self, query, texts):
-        return [self._score(query, text) for text in texts]
-
-    def __getattr__(self, name):
-        return getattr(self._encoders, name)
 
 
 class Rig:

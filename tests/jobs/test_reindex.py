@@ -160,8 +160,8 @@ def test_generations_deleted_while_serving_are_built_again(rig):
     assert rig.generations.live().id != deleted
 
 
-def test_another_embedding_model_rebuilds_everything(start, quick_encoders, monkeypatch):
-    monkeypatch.setattr(quick_encoders, "embedding_model", "another model")
+def test_another_embedding_model_rebuilds_everything(start, encoders, monkeypatch):
+    monkeypatch.setattr(encoders, "embedding_model", "another model")
     live = start().reindexer.ensure_live()
     assert (live.manifest.embedding_model, live.unembedded) == ("another model", [])
 

@@ -182,11 +182,11 @@ class NothingCached:
 
 
 def test_older_documents_get_their_vectors_in_the_next_generation(
-    start, tmp_path, quick_encoders, monkeypatch
+    start, tmp_path, encoders, monkeypatch
 ):
     shutil.rmtree(tmp_path / "data")
     monkeypatch.setattr("jobs.promotion.PROJECTIONS_SINCE", at("2031-03-01").date())
-    rig = start(encoders=NothingCached(quick_encoders))
+    rig = start(encoders=NothingCached(encoders))
     assert rig.reindexer.ensure_live().unembedded == [("ata", 1), ("comunicado", 1)]
     scheduled(rig).run_until("2031-09-17 18:31")
     assert rig.generations.live().unembedded == []

@@ -18,7 +18,6 @@ from bot.settings import Settings
 from knowledge.index.encoders import Encoders
 from tests.fakes.block_kit import shown_text
 from tests.fakes.slack import PRIVATE
-from tests.jobs.rig import RememberingEncoders
 from tests.simulation.living import Life
 from tests.simulation.world import percent
 
@@ -35,7 +34,7 @@ def main(folder, scratch):
     defaults = Settings()
     models = Encoders(defaults.embedding_model, defaults.rerank_model, defaults.cache_dir)
     source = trimmed(folder, scratch / "bcb")
-    with Life(source, scratch / "data", RememberingEncoders(models), FIRST_DAY, 232) as life:
+    with Life(source, scratch / "data", models, FIRST_DAY, 232) as life:
         coming = life.releases(LAST_DAY)
         after = zip(coming, coming[1:] + coming[-1:], strict=True)
         releases = [r for r, then in after if r.part != "focus" or then.part == "comunicado"]

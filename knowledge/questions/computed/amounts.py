@@ -132,7 +132,8 @@ def _quantity(draft: Draft, token: Token, unit: Token) -> tuple[str, float]:
         return "", 1
     if draft.table == "focus":
         return "median", 1
-    if token.tied("from") or _opens_a_change(clause, token):
+    is_already = clause.before(token, *COMPARING).is_a("ever:once")  # "com a Selic já acima de"
+    if (is_already and anchor.tied("com")) or token.tied("from") or _opens_a_change(clause, token):
         return "previous_rate", 1
     return "expected" if anchor.is_a(
         "focus"
@@ -153,6 +154,8 @@ def _looks_like_a_step(
 
 def _kind_of_step(draft: Draft, token: Token, anchor: Token, following: Token) -> str:
     clause = draft.clause
+    if anchor.is_a("focus") and clause.before(token).is_a("expect"):
+        return ""  # the step that Focus expected is no field
     if anchor.is_a("focus", *AGAINST_FOCUS) or following.is_a(*COMPARING, "focus"):
         return "surprise_size"
     if _opens_a_change(clause, token) and clause.has("pace"):

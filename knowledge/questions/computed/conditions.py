@@ -1,5 +1,7 @@
 """The conditions that a question states in words: values, comparisons and their negations."""
 
+import re
+
 from knowledge.queries.fields import declared
 from knowledge.queries.meetings import meeting_rows
 from knowledge.queries.model import Operator, Scalar
@@ -9,6 +11,7 @@ from knowledge.questions.words.kinds import COMPARING, MOVES, VALUED
 from knowledge.questions.words.lexicon import is_past_tense
 from knowledge.questions.words.tokens import Token, use, use_if
 
+_ITS_OWN_MOVE = re.compile(r"(?:ndo|ing|ou|iu)$")
 _FIGURES = ("field:projection", "field:target", "field:ceiling", "field:outturn", "focus")
 _DIFFERENCES = {
     frozenset({"projection", "target"}): "excess",
@@ -70,7 +73,7 @@ def _read_what_focus_expected(draft: Draft) -> None:
     for token in clause.all("focus", "expect"):
         expected = clause.after(token)
         is_object = expected.is_a("direction", "move") and not expected.tied(",", "e")
-        if is_object and expected.text.endswith(("ndo", "ing")):
+        if is_object and _ITS_OWN_MOVE.search(expected.text):
             expected.kind = "unknown"  # in "com o Focus subindo" it is Focus that moves
             continue
         if is_object and (token.is_a("expect") or not expected.links):
@@ -158,6 +161,10 @@ def _read_value(draft: Draft, token: Token) -> None:
         draft.ask("tally")
         clause.is_question = False
         return
+    if name == "index" and op == "!=":
+        return  # "excluindo administrados" names no series
+    if token.tied("por") and name == "direction" and clause.before(token).is_a("unanimous", "side"):
+        return  # "dissenso por corte" is what the minority wanted, and not the decision
     if isinstance(value, bool):
         draft.require(token, name, "=", value == (op == "="))
         return

@@ -23,8 +23,25 @@ def recall_words(clause: Clause, base: Query) -> None:
         clause.imply("field", "outturn")
     if base.fields[:1] == ("focus",) and clause.only("mean"):
         clause.imply("focus")
+    if base.keyed("unanimous") == (False,) and clause.only("who"):
+        clause.imply("side", "minority")
+    if (
+        clause.has("or")
+        and clause.only("direction", "or")
+        and not {*base.fields} <= {*_OF_A_DECISION}
+    ):
+        clause.merge(clause.tokens[0], clause.tokens[-1], "changed", "figure")  # "subiu ou caiu?"
+    if base.pick and base.pick.order == "last" and base.where and _is_the_one_before(clause):
+        clause.merge(clause.tokens[0], clause.tokens[0], "ordinal", str(-base.pick.nth - 1))
     if "surprise" in base.named_fields and clause.only("way"):
         clause.imply("surprise")
+
+
+def _is_the_one_before(clause: Clause) -> bool:
+    """ "E o anterior?" is of the same kind; "e na anterior?" is a meeting."""
+    return [(t.is_a("time:relative") and t.value.shift, t.tied("em")) for t in clause] == [
+        (-1, False)
+    ]
 
 
 def recall_figure(draft: Draft, base: Query) -> None:
@@ -40,6 +57,7 @@ def recall_figure(draft: Draft, base: Query) -> None:
 
 
 def edit(draft: Draft, base: Query) -> None:
+    draft.is_unclear |= base.table == "series" != draft.table  # its months are no meetings
     replaced = {condition.field for condition in draft.where}
     # A term and a span of years each say when, and a period takes the horizon's place.
     replaced |= {"president"} if draft.is_range else set()

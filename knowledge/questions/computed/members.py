@@ -32,6 +32,8 @@ def read_votes(draft: Draft) -> None:
 
 def _read_members(draft: Draft, members: list[Token], *, asks_who: bool) -> None:
     clause = draft.clause
+    if len(members) == 2 and members[1].tied("com") and not clause.has("same", "apart"):
+        clause.imply("same")  # "votou com"
     if (
         len(members) == 2
         and clause.has("both", "while_both")

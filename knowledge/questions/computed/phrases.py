@@ -151,6 +151,9 @@ def _read_state(draft: Draft, *, is_across: bool) -> None:
         state = "debut" if not is_across and clause.take("ordinal:1") else "used"
     said = (token for token in clause.tokens if token.is_a("say", "phrase"))
     is_denied = is_across and any(draft.signed("=", token) == "!=" for token in said)
+    if is_denied and is_standing and state == "entered":  # "desde quando não fala em…?"
+        state, is_denied = "left", False
+    draft.is_unclear |= is_denied and state != "used"
     draft.require(NOTHING, state, "=", not is_denied)
     draft.pick = Pick(order="last") if is_standing else None
 
@@ -158,6 +161,8 @@ def _read_state(draft: Draft, *, is_across: bool) -> None:
 def _read_measure(draft: Draft, *, is_across: bool) -> None:
     clause = draft.clause
     draft.measure = "list" if is_across else "exists"
+    if clause.is_question and clause.has("all", "each") and not clause.has(*ASKING, "series"):
+        draft.measure = "every"
     if ordinals := clause.take("ordinal"):
         nth = int(ordinals[0].value)
         draft.pick = Pick(order="first" if nth > 0 else "last", nth=abs(nth))
@@ -189,6 +194,13 @@ def _unquoted(clause: Clause, context: Context) -> list[str]:
     inner = [token for token in clause if not token.is_a(*_AROUND)]
     if all(token.is_a(*MOVES) and not clause.has("word") for token in inner):
         return []
+    denial = clause.before(inner[0])  # "saiu o não hesitará"
+    if (
+        denial.is_a("not")
+        and inner[0].follows()
+        and clause.before(denial).is_a("say", "leave", "enter")
+    ):
+        inner.insert(0, denial)
     run, lead = clause.through(inner[0], inner[-1]), clause.before(inner[0])
     if lead.is_a("begin", "new") and clause.before(lead).is_a("say") and inner[0].follows():
         return []  # "discutiu o open finance": the word is the subject's own
@@ -218,7 +230,12 @@ def _forms(typed: str, context: Context, *, is_exact: bool) -> list[str]:
     folded = words(typed)
     entry, length = glossary.look_up(folded) or (None, 0)
     is_slang = entry and length == len(folded) and fold(typed) not in map(fold, entry.wordings)
-    if entry and length == len(folded) and entry.role in _KINDS_OF_SENTENCE and not is_exact:
+    if (
+        entry
+        and length == len(folded)
+        and not is_exact
+        and (entry.role in _KINDS_OF_SENTENCE or (entry.table == "policy" and is_slang))
+    ):
         return []
     if entry and is_slang and not is_exact:
         is_used = any(is_ever_used(context.corpus, wording) for wording in entry.wordings)

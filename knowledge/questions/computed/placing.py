@@ -69,7 +69,10 @@ def read_scope(draft: Draft, default: Scope | None) -> None:
 
 def _read_terms(draft: Draft) -> None:
     """Several governors' terms are added up."""
-    terms = [(draft.signed("=", token), token) for token in draft.clause.all("governor")]
+    clause = draft.clause
+    terms = [(draft.signed("=", token), token) for token in clause.all("governor")]
+    # "… quando o Tombini assumiu" is a day, and not a term.
+    draft.is_unclear |= [token.kind for token in clause.tokens[-2:]] == ["when", "governor"]
     for op, token in terms:
         names = [other.value for sign, other in terms if sign == op]
         draft.require(token, "president", op, one_or_many(names))

@@ -54,6 +54,9 @@ def _stays_on(draft: Draft) -> bool:
 def _pick_run(draft: Draft) -> None:
     clause = draft.clause
     counts_onwards = draft.is_one_meeting and draft.measure == "duration"
+    draft.is_unclear |= any(
+        clause.after(t).tied("para") for t in clause.all("last_for")
+    )  # "levou para"
     draft.is_unclear |= counts_onwards and clause.had("before")
     draft.is_unclear |= clause.has("streak:first") and not (draft.scope.since or draft.on("rate"))
     if counts_onwards:

@@ -99,8 +99,9 @@ def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
             return token
     event = clause.after(shifts[0], "meeting", "decision", "that") if shifts else NOTHING
     is_followed = event.tied("a", "de", "que") or event.is_a("ordinal", "where", "when", *_EVENTS)
+    is_followed &= not event.is_a("time")
     is_followed |= (
-        event.is_a("time") and clause.after(event).is_a(*_EVENTS) and not clause.after(event).links
+        event.is_a("time") and clause.after(event).is_a(*_EVENTS) and clause.after(event).follows()
     )
     return shifts[0] if is_followed else None
 
@@ -128,6 +129,8 @@ def _effect(clause: Clause, scope: Scope, context: Context) -> Attempt:
     query = attempt.query
     if query is None or query.table != "meetings":
         return attempt
+    if query.pick and query.where:  # "o primeiro corte depois de…" need not be the next meeting's
+        return replace(attempt, query=None)
     if is_repeated:
         where = (*query.where, Condition(field="pace", value="same"))
         return replace(attempt, query=Query(scope=scope, where=where, measure="every"))

@@ -79,6 +79,9 @@ def _read_moves_of_figures(draft: Draft) -> None:
         is_figure |= told.is_a(*_FIGURES) and (
             token.is_a("move") or (clause.before(token).is_a("how_much") and told.follows("a"))
         )
+        is_figure |= (
+            told.is_a(*_FIGURES) and told.follows("de") and told.tied("de")
+        )  # "queda do câmbio"
         if (
             draft.table in ("focus", "series")
             or (is_figure and draft.table != "meetings")

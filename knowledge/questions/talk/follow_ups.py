@@ -76,6 +76,11 @@ def leans(clause: Clause, setting: Setting) -> bool:
         return True
     if setting.earlier and THEM.search(clause.text):
         return True
+    is_of_many = not previous.scope.is_open and len(previous.scope.meetings) != 1
+    if is_of_many and clause.has("who") and clause.only("who", *VOTING, "unanimous"):
+        return True  # "e quem divergiu?"
+    if clause.has("or") and clause.only("direction", "or"):
+        return True  # "subiu ou caiu?"
     if _stands_alone(clause, setting):
         return False
     if opens and previous.measure == "count" and clause.only("count", "direction", *FRAME):
@@ -93,7 +98,9 @@ def leans(clause: Clause, setting: Setting) -> bool:
 def _stands_alone(clause: Clause, setting: Setting) -> bool:
     """With its own years, its own member's record, or as "… e quantos rachas?"."""
     has = clause.has
-    is_dated = has(*_WHOLE, "unanimous") and has("time:cycle", "time:year")
+    is_dated = has(*_WHOLE, "unanimous") and any(
+        t.start < clause.end for t in clause.all("time:cycle", "time:year")
+    )
     if is_dated and (setting.earlier or has("ever:some", "how_much")):
         return True
     counted = (clause.after(token) for token in clause.all("count"))

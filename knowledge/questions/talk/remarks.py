@@ -20,7 +20,8 @@ from knowledge.questions.words.tokens import NOTHING, Clause
 
 # Small words that have no token of their own.
 _ONLY = re.compile(
-    r"(?i)(?<!\beu )(?<!\bi )\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b(?! me )"
+    r"(?i)\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b"
+    r"(?! me | rem| recall| lembro| want| need)"
     r"|\b(?:assum|sup[oô])\w+"
 )
 _PURPOSE = re.compile(
@@ -90,10 +91,7 @@ def without_preface(sentence: Clause, remarks: list[Clause]) -> Clause:
     head, tail = sentence.cut(colons[:1])
     is_long = len(head.text.split()) >= _SHORTEST_REMARK
     is_musing = _GERUND.match(head.text) and (is_long or not head.has(*TOPICS, *COMPARING))
-    # What stands before its first comma may be a condition, though the rest is not.
-    commas = [place for place, token in enumerate(head.tokens) if place and token.tied(",")]
-    opening = next((piece for piece in head.cut(commas) if piece.has(*STRANGE)), head)
-    is_chat = is_musing or opening.has("personal", "request") or _PURPOSE.search(opening.text)
+    is_chat = is_musing or _opens_with_chat(head)
     is_named = any(token.is_a(*STRANGE) and token.text.istitle() for token in head.tokens[1:])
     may_narrow = is_named or head.has(*DECISIONS, "number", "month")
     stands_alone = tail.has(*TOPICS, "quote") and (tail.has("number", "quote") or not may_narrow)
@@ -115,6 +113,17 @@ def without_asides(sentence: Clause, remarks: list[Clause]) -> Clause:
     return replace(sentence, tokens=kept, skipped=[(piece.start, piece.end) for piece in asides])
 
 
+def _opens_with_chat(clause: Clause) -> bool:
+    """A phrase of unknown words before any word about the asker may be a condition."""
+    commas = [place for place, token in enumerate(clause.tokens) if place and token.tied(",")]
+    for piece in clause.cut(commas):
+        if piece.has("personal", "request", "help") or _PURPOSE.search(piece.text):
+            return True
+        if piece.has(*STRANGE):
+            break
+    return False
+
+
 def _pieces(sentence: Clause) -> list[Clause]:
     """Between its commas; but all that comes before "queria saber" or a colon is one piece."""
     places = [*enumerate(sentence.tokens)][1:]
@@ -133,7 +142,7 @@ def _is_aside(piece: Clause, earlier: Sequence[Clause], later: Sequence[Clause])
         is_chat = piece.has("personal") or _is_preface(piece) or (later and is_purpose)
         return is_idle and bool(is_gloss or is_chat)
     says_where = _PLACE.match(piece.text) and piece.has("month", "number", "day")
-    if piece.has("what", "quote") or says_where or not later:
+    if piece.has("what", "quote") or says_where or not (later and _opens_with_chat(piece)):
         return False
     is_dated = piece.has("number", "month") and not piece.has(*STRANGE)
     is_chat = piece.has("personal") and not piece.has("count")

@@ -52,6 +52,9 @@ def is_described(clause: Clause) -> bool:
     for token in clause.all("meeting"):
         before, after = clause.before(token), clause.after(token)
         is_qualified = after.is_a(*STRANGE, "after", "before", "member") and not after.tied(",")
+        is_qualified |= (
+            token.tied("em") and after.tied("que") and after.is_a("leave", "enter", *MOVES)
+        )
         is_pointed_at = token.tied("em", "de") or before.is_a("that")
         if not token.plural and (before.is_a("ordinal") or (is_pointed_at and is_qualified)):
             return True

@@ -107,6 +107,9 @@ def _year(clause: Clause, token: Token, context: Context) -> Found:
             if first % 10
             else (token, last if is_spelt_out else after, years(first, first + 9))
         )
+    if token.is_a("year") and token.text.endswith("corrente") and clause.has("time"):
+        token.kind = "that_year"  # current at that meeting
+        return None
     if token.is_a("year"):
         return token, token, years(context.today.year + int(token.value))
     is_next = before.is_a("time:year") and token.tied("-", "a", "e")

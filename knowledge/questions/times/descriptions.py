@@ -9,6 +9,7 @@ from knowledge.questions.times.scopes import is_bounded
 from knowledge.questions.words.kinds import (
     ACROSS,
     AGAINST_FOCUS,
+    ASKING,
     BOUNDS,
     COMPARING,
     MOVES,
@@ -137,9 +138,17 @@ def _read_one_meeting(clause: Clause, anchor: Token, context: Context) -> None:
     is_about_more = any(t.is_a(*_OTHER_ASKS) for t in outside) and (
         first.tied("em") or lead.is_a("document") or not anchor.is_a("order")
     )
-    if not (is_bound or is_located or is_about_more or anchor.is_a(*_EVENTS)):
+    # In "o último corte de 2012 foi unânime?" the vote is asked about, and picks nothing.
+    is_tested = clause.is_question and not clause.has(*ASKING, "times", "not")
+    is_tested &= any(
+        t.is_a("unanimous", *AGAINST_FOCUS) and not t.tied("que", "com") for t in outside
+    )
+    if not (is_bound or is_located or is_about_more or is_tested or anchor.is_a(*_EVENTS)):
         return
     words = clause.copy(token for token in inside if not token.is_a("document"))
+    words.tokens += [
+        replace(token) for token in outside if token.is_a("governor") and not words.has("time")
+    ]
     opening = [NOTHING, *(t for t in clause.all("time") if t.start < first.start)][-1]
     is_a_span = lead.is_a("until") or clause.before(opening).is_a("between", "since")
     if is_a_span and not words.has("time"):
@@ -217,6 +226,8 @@ def _goes_on(clause: Clause, last: Token, token: Token) -> bool:
         return clause.after(token).is_a("time")
     if token.is_a("times") or last.is_a("times"):  # "a última vez que cortou 100"
         return last.is_a("ordinal") or token.is_a("copom", *_EVENTS)
+    if token.is_a("ever:once", "ever:history", "vote"):  # "the biggest cut ever", "a split vote"
+        return token.follows("de") and last.is_a(*_EVENTS)
     if token.is_a("member"):  # "o último dissenso do Volpon"
         return last.is_a("unanimous") and token.tied("de")
     if token.is_a("versus", "focus"):

@@ -77,6 +77,8 @@ def _recent(clause: Clause, token: Token, context: Context) -> Found:
     if not token.is_a(*NOUNS, "length", "twelve") or not (found := _counted_back(clause, token)):
         return None
     first, count = found
+    if clause.after(token).is_a("member") and token.is_a("length"):
+        return None  # "o último ano do Campos Neto" is not counted from today
     if token.is_a("length", "twelve"):
         days = (count or 1) * _DAYS_IN[token.value or "365"]
         return first, token, Moment("span", _days_before(context, days), context.today)
@@ -165,7 +167,10 @@ def _latest(clause: Clause, token: Token, context: Context) -> Found:
         is_of_another = after.follows() and not after.is_a("copom")
         if token.is_a("now") or is_of_another or not (is_alone or token.tied("em")):
             return None
-        if context.was_picking and not token.tied("em"):
+        if (
+            context.was_listing
+            or (clause.continues and after is NOTHING and clause.has("what", "when"))
+        ) and not token.tied("em"):
             return None
     is_sought = clause.before(first).is_a("what:which", "when") and clause.has(
         "say", "quote", "word"

@@ -54,7 +54,7 @@ class Context:
     today: dt.date
     latest: int  # the newest meeting with the kind of document asked for
     followed: tuple[int, ...] = ()  # the conversation's meetings
-    was_picking: bool = False  # it last asked for a first or a last, so "e a última?" is the other
+    was_listing: bool = False  # it last asked about many, so "e a última?" is the last of those
     year: int | None = None  # the one that it was last about
 
     def day_of(self, meeting: int) -> dt.date:

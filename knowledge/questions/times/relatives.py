@@ -41,7 +41,8 @@ def _neighbour(clause: Clause, token: Token) -> Found:
     is_of_another |= clause.before(token, "direction").is_a("cycle") and token.follows()
     is_of_another |= after.is_a(*others) and after.follows()
     leads_a_move, is_a_span = after.is_a(*MOVES) and after.follows(), clause.has("between")
-    if is_a_span and leads_a_move:  # "entre o fim do ciclo e a próxima alta"
+    is_sought = after.is_a("direction") and clause.after(after).is_a("after") and clause.has("time")
+    if (is_a_span or is_sought) and leads_a_move:  # "entre o fim do ciclo e a próxima alta"
         token.kind, token.value = "ordinal", "1"
     elif is_a_span and token.is_a("next") and before.is_a("direction") and token.follows():
         token.kind, token.value = before.kind, before.value  # "… e a alta seguinte"

@@ -130,7 +130,9 @@ def _of_a_move(clause: Clause, token: Token) -> str:
             return "ordinal:1" if token.is_a("begin") else "ordinal:-1"  # "the opening hike"
         case "end" if word.endswith("do") and after.is_a("cycle") and before is NOTHING:
             return "after"  # "terminado o ciclo, …"
-        case "again" if before.is_a("field:rate") and not has("direction"):
+        case "again" if (
+            before.is_a("field:rate") and has("ordinal:1", "time") and not has("direction")
+        ):
             return "reach"  # "voltou aos dois dígitos"; but "voltou a subir" tells of a turn
         case "again":
             return f"unknown:{word}"

@@ -145,10 +145,10 @@ class Scrambled:
 
 
 def test_scrambled_vectors_withdraw_the_digest_until_the_document_passes(
-    start, folder, channels, quick_encoders
+    start, folder, channels, encoders
 ):
     folder.publish(COMUNICADO)
-    outcome = start(encoders=Scrambled(quick_encoders)).reindexer.run()
+    outcome = start(encoders=Scrambled(encoders)).reindexer.run()
     assert outcome.status == "rejected"
     assert "comunicado 6: its vectors don't match" in outcome.report
     (digest,) = (post for post in channels.posts if post.channel == DESK)

@@ -33,7 +33,7 @@ def runs(read, corpus, meetings):
 def test_the_neutral_rate_stands_until_the_committee_moves_it(later, rate):
     found = neutral_rate(meetings_saying(RAISED, later), 2)
     assert (found and found.value) == rate
-    assert not found or found.passage.text == (RAISED if rate == 3.25 else later)
+    assert not found or found.passage.text == (later if "3,25" in later or rate != 3.25 else RAISED)
 
 
 @pytest.mark.parametrize(

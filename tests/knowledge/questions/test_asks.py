@@ -56,6 +56,9 @@ LOOK_UPS = cases("""
     o que saiu do Copom de 19 de março de 2025? => rate,step @269
     a manutenção da 263 foi apertada? => tally direction=hold @263
     quantos votaram na 270? => votes count @270
+    o último corte de 2024 foi unânime? => every unanimous=True @262
+    a reunião seguinte a maio de 2024 foi unânime? => every unanimous=True @263
+    projeção para o ano corrente em maio de 2025 => projections projection period=2025 @270
 """)
 HISTORIES = cases("""
     quantas altas acima de 50 pb? => count direction=hike size>50
@@ -161,6 +164,9 @@ HISTORIES = cases("""
     qual foi a última reunião sem mudança na Selic? => last direction=hold
     did the Copom hike at every meeting in 2025? => every direction=hike @268-275
     quando a selic saiu de 15%? => previous_rate previous_rate=15 direction!=hold
+    há quantas reuniões o Copom vem cortando? => streak last direction=cut
+    when was the next cut after July 2025? => first direction=cut @273-280
+    quantas vezes subiu com a Selic já acima de 12%? => count direction=hike previous_rate>12
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -186,6 +192,9 @@ WORDS = cases("""
         => mentions phrase=pausa document=comunicado left=True
     quantos comunicados seguidos usaram "pausa"?
         => mentions streak phrase=pausa document=comunicado used=True
+    desde quando não fala em "pausa"? => mentions last phrase=pausa left=True
+    todas as atas de 2024 falam em "pausa"?
+        => mentions every phrase=pausa document=ata used=True @260-267
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280
@@ -238,6 +247,10 @@ TEXTS = cases("""
     the number of split votes in 2024, and the size of the 2024-25 hiking cycle
         => count unanimous=False @260-267 + sum net @265-271
     o que disse do crédito na última vez que subiu 100 pb? => search @269
+    quantas altas em 2025 e quantas foram unânimes?
+        => count direction=hike @268-275 + count direction=hike unanimous=True @268-275
+    quantas altas em 2025 e qual foi a última?
+        => count direction=hike @268-275 + last direction=hike @268-275
 """)
 DECLINED = cases("""
     ajuda => help
@@ -284,6 +297,9 @@ DECLINED = cases("""
     o que a ata 267 diz, tirando o fiscal? => unread o que a ata 267 diz, tirando o fiscal?
     o que disse do crédito quando a Selic estava em 15%? => unplaced
     which hikes happened while unemployment was above 12%? => unread while unemployment
+    quantas quedas do câmbio em 2025? => unread quedas
+    quantas vezes cortou 25 quando o Focus esperava 50? => unread Focus esperava 50
+    quantos dissensos por manutenção? => unread manutenção
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
@@ -345,6 +361,11 @@ FOLLOW_UPS = cases("""
     decisão de dezembro de 2024 >> e em janeiro? => rate,step @268
     o que a ata 265 diz do fiscal? >> não, quis dizer a 266 => search @266
     quem divergiu na 262? >> eles já tinham divergido antes? => unread eles
+    quantos cortes de 50 desde 2024? >> qual foi o último? => last direction=cut size=50 @260-280
+    quando foi a última alta? >> e a anterior? => last#2 direction=hike
+    quantos cortes em 2024? >> quem votou contra?
+        => votes member direction=cut side=minority @260-267
+    projeção para 2026 na 275 >> subiu ou caiu? => projections projection period=2026 @274,275
 """)
 
 

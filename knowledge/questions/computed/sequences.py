@@ -99,7 +99,7 @@ def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
             return token
     event = clause.after(shifts[0], "meeting", "decision", "that") if shifts else NOTHING
     is_followed = event.tied("a", "de", "que") or event.is_a("ordinal", "where", "when", *_EVENTS)
-    is_followed &= not event.is_a("time")
+    is_followed &= not event.is_a("time:month", "time:meetings", "time:day")
     is_followed |= (
         event.is_a("time") and clause.after(event).is_a(*_EVENTS) and clause.after(event).follows()
     )

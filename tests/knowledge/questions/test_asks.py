@@ -195,6 +195,8 @@ WORDS = cases("""
     desde quando não fala em "pausa"? => mentions last phrase=pausa left=True
     todas as atas de 2024 falam em "pausa"?
         => mentions every phrase=pausa document=ata used=True @260-267
+    o que veio na reunião seguinte aos comunicados de 2025 com "pausa"?
+        => step,rate @(mentions phrase=pausa document=comunicado used=True @268-275)+1
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280

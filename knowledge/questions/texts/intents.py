@@ -82,7 +82,8 @@ def _is_of_the_text(clause: Clause, change: Token, *, is_pair: bool) -> bool:
     owner = clause.after(change)
     is_reported = any(token.start < change.start for token in clause.all("say", "guidance"))
     is_between_things = owner.is_a("between") and clause.after(owner).is_a(*STRANGE)
-    if not is_pair and (is_between_things or (is_reported and change.tied("de"))):
+    is_an_event = change.text.lower().startswith(("what happened", "o que "))
+    if not is_pair and (is_an_event or is_between_things or (is_reported and change.tied("de"))):
         return False
     if change.is_a("changed:noun") and not is_pair:
         return not (

@@ -116,7 +116,12 @@ def _found_as_typed(clause: Clause, context: Context) -> Attempt | None:
 
 def _computed(clause: Clause, context: Context, base: Ask | None) -> Attempt | None:
     query, clause = base if isinstance(base, Query) else None, clause.copy()
-    if base and not query and clause.tokens[0].tied("de") and clause.only("direction", "expect"):
+    if (
+        base
+        and not query
+        and clause.tokens[-1].tied("de")
+        and clause.only("direction", "expect", "follow")
+    ):
         return None  # "e os de baixa?", "e das expectativas?"
     is_timed = _asks_how_long(clause) and (clause.has("number", "between") or clause.only(*_BARE))
     is_counted = is_timed or (
@@ -179,7 +184,7 @@ def _may_be_a_figure(clause: Clause) -> bool:
     if (
         has("changed:text", "changed:noun")
         and (clause.documents or has("what:thing"))
-        and not has(*TABULATED[:-1])
+        and not has(*TABULATED[:-1], "time:day")
     ):
         return False
     figures = ("how_much", "count", "quote", "order", "focus", "field:projection", "field:fx")

@@ -191,7 +191,7 @@ class Phrasing:
                 if not prefix and (condition.op, condition.value) == ("!=", "hold"):
                     return "move", condition
         if query.table == "votes" and len(query.keyed("member")) == 1:
-            return "meetings", None
+            return "ballots", None
         is_of_one = query.table == "votes" and len(query.scope.meetings) == 1
         return "members" if is_of_one else query.table, None
 

@@ -68,7 +68,6 @@ def subject_relevance(
     """Scores passages from 0 to 1, those on the subject from 0.5 up. None if there is none."""
     query = read_query(subject, language, generation.index.frequencies)
     named = tuple(c for c in query.concepts if c.required or c.standing == "policy")
-    named = named or tuple(c for c in query.concepts if c.standing != "wording")
     named = tuple(c for c in named if c.said)
     if not named:
         return None

@@ -58,6 +58,9 @@ class Draft:
         """As "de 4 para 4,5" does if read as two levels, so that "none" would mislead."""
         equal = [c.field for c in self.where if c.op == "=" and declared()[c.field].is_quantity]
         above, below = ({(c.field, c.value) for c in self.where if c.op == op} for op in "><")
+        denies_a_way = any(c.op == "!=" and c.value != "hold" for c in self.on("direction"))
+        if denies_a_way and self.on("size"):  # "sem corte de 75" denies the two together
+            return True
         return len(equal) > len(set(equal)) or bool(above & below)
 
     @property

@@ -38,6 +38,7 @@ def _settle_what_is_counted(draft: Draft) -> None:
     for token in clause.all("total"):
         after = clause.after(token)
         is_of_rows = token.text.lower() == "total" and after.plural and after.tied("de")
+        is_of_rows |= bool(draft.on("unanimous")) and not draft.on("direction", "size")
         if is_of_rows and not clause.has("unit", "how_much", "count"):
             token.kind = "count"
     for token in clause.tokens[:1]:
@@ -48,7 +49,7 @@ def _settle_what_is_counted(draft: Draft) -> None:
         if after.is_a("unit"):
             draft.is_unclear |= after.is_a("unit:%") and clause.after(after).is_a(*ROWS)  # a share
             clause.merge(token, after, "how_much", "")
-        elif after.is_a("length") and draft.table != "series":
+        elif after.is_a("length") and not after.tied("em") and draft.table != "series":
             clause.merge(token, after, "duration", "")
         else:
             use_if(after, "length")
@@ -71,6 +72,8 @@ def _read_grouping(draft: Draft) -> None:
         elif token.used and token.plural and draft.table == "meetings":  # "em que anos subiu?"
             draft.group_by = "year"
             draft.is_unclear |= clause.had("not")
+        elif clause.before(token).is_a("each") and draft.table == "meetings":
+            draft.group_by = "year"
         draft.is_history |= token.used and token.plural
         is_the_one_named = (
             token.tied("em", "de")

@@ -48,7 +48,9 @@ def _kind_of_run(draft: Draft) -> Measure | None:
 
 def _stays_on(draft: Draft) -> bool:
     """Whether it reads "after the cycle, how long did they stay on hold?": one spell, not all."""
-    return draft.clause.had("after") and draft.clause.has("last_for") and not draft.scope.until
+    clause = draft.clause
+    is_a_pause = clause.had("time:cycle") and [c.value for c in draft.tests] == ["hold"]
+    return clause.had("after") and (is_a_pause or clause.has("last_for")) and not draft.scope.until
 
 
 def _pick_run(draft: Draft) -> None:

@@ -109,7 +109,7 @@ def _marker(clause: Clause, shifts: list[Token]) -> Token | None:
 def _bounds(clause: Clause, after: Token) -> bool:
     """As in "depois de 2018", but not in "depois do comunicado de 2018 que falou em X"."""
     time = clause.after(after)
-    return time.is_a("time") and not clause.after(time).tied("que")
+    return time.is_a("time") and not (time.value.marked and clause.after(time).tied("que"))
 
 
 def _cause(event: Clause, context: Context) -> Attempt:

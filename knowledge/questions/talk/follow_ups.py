@@ -57,6 +57,8 @@ def is_a_tail(clause: Clause, previous: Ask | None) -> bool:
 
 def hangs_on(clause: Clause) -> bool:
     """Whether it has no time or person of its own, and so shares the fate of the one before."""
+    if clause.only(*FRAME, "time") and all(time.value.from_latest for time in clause.all("time")):
+        return True  # "quando foi o último?"
     return not clause.has("time", "member", "governor", "quote", "ordinal", "order", "ever")
 
 
@@ -66,6 +68,7 @@ def leans(clause: Clause, setting: Setting) -> bool:
     if previous is None or not clause.tokens:
         return False
     opens = clause.tokens[0].tied("e") or clause.tokens[0].is_a("follow", "restrict")
+    opens |= clause.text.lower().startswith(("só ", "so ", "apenas ", "somente ", "only ", "just "))
     has_head = clause.has(*(kind for kind in TOPICS if kind != "governor"), "quote", "say")
     if not isinstance(previous, Query):
         has_subject = any(not token.is_a("why") for token in clause.all(*STRANGE, *PROSE))
@@ -141,7 +144,7 @@ def name_another_cycle(clause: Clause, previous: Query, context: Context) -> Non
         cycle is None
         or len(cycle.meetings) == 1
         or not times
-        or not (times[0].tied("de") or clause.has("begin", "end"))
+        or not (times[0].tied("de") or "one in" in clause.text or clause.has("begin", "end"))
     ):
         return
     verb = next((token.kind for token in clause.take("begin", "end")), "")

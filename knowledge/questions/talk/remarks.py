@@ -21,11 +21,11 @@ from knowledge.questions.words.tokens import NOTHING, Clause
 # Small words that have no token of their own.
 _ONLY = re.compile(
     r"(?i)\b(?:s[óo]|somente|apenas|exclusivamente|only|just)\b"
-    r"(?! me | rem| recall| lembro| want| need)"
+    r"(?! me | para | rem| recall| lembro| want| need)"
     r"|\b(?:assum|sup[oô])\w+"
 )
 _PURPOSE = re.compile(
-    r"(?i)(?:^|, )\s*(?:para (?:uma?|fins|efeitos?|p[ôo]r|\w+[aei]r)|como contraponto"
+    r"(?i)(?:^|, )\s*(?:s[óo] )?(?:para (?:eu|uma?|fins|efeitos?|p[ôo]r|\w+[aei]r)|como contraponto"
     r"|for (?:an?|my|our)|to \w+"
     r"|uma? (?:d[úu]vida|curiosidade|pergunta))\b"
 )

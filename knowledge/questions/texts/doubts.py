@@ -6,6 +6,7 @@ from knowledge.questions.asks import (
     Digest,
     Redline,
     Search,
+    Timeline,
 )
 from knowledge.questions.times.moments import Context
 from knowledge.questions.words.kinds import MOVES, PROSE, STRANGE, TABULATED
@@ -21,6 +22,12 @@ def answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) -> 
     is_of_words = clause.documents or clause.has("say", "subject", "what:thing", "quote", *PROSE)
     if clause.has(*_OF_TABLES) and not is_of_words:
         return True
+    is_of_a_seat = clause.has("member", "who") and clause.has("same", "apart", "office")
+    is_of_a_use = clause.has("quote") and clause.has("still") and not clause.has("what", "why")
+    if is_of_a_seat or (is_of_a_use and isinstance(ask, Search)):
+        return True
+    if isinstance(ask, Timeline):
+        return clause.has("order") and clause.has("decision", *MOVES) and not is_of_words
     if isinstance(ask, Redline):
         return not (ask.scope.meetings or ask.scope.since or ask.scope.of)
     if isinstance(ask, Search) and _narrows_what_was_said(clause):
@@ -31,8 +38,13 @@ def answers_another_question(ask: Ask, clause: Clause, previous: Ask | None) -> 
         )
     is_of_uses = clause.has("quote") and clause.has(*_OF_USES)
     is_of_figures = clause.has("list", "each") and clause.has(*TABULATED)
-    is_an_edit = isinstance(previous, Query) and not clause.has(*STRANGE, *PROSE, "say", "document")
-    return isinstance(ask, Search) and (is_of_uses or is_of_figures or is_an_edit)
+    has_no_subject = not (
+        isinstance(previous, Search)
+        or clause.documents
+        or clause.has(*STRANGE, *PROSE, "say", "quote")
+    )
+    has_no_subject &= not clause.had("time:meetings", "time:month", "time:day")
+    return isinstance(ask, Search) and (is_of_uses or is_of_figures or has_no_subject)
 
 
 def _narrows_what_was_said(clause: Clause) -> bool:

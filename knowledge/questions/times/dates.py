@@ -110,6 +110,9 @@ def _year(clause: Clause, token: Token, context: Context) -> Found:
     if token.is_a("year") and token.text.endswith("corrente") and clause.has("time"):
         token.kind = "that_year"  # current at that meeting
         return None
+    if token.is_a("year") and token.plural:
+        token.kind, token.value = "length", "365"  # "cada um destes anos"
+        return None
     if token.is_a("year"):
         return token, token, years(context.today.year + int(token.value))
     is_next = before.is_a("time:year") and token.tied("-", "a", "e")

@@ -121,7 +121,11 @@ def _nth(clause: Clause, token: Token, context: Context) -> Found:
     """Such as "a primeira de 2024"."""
     if token.is_a("edge:end") and clause.after(token).is_a("meeting", "vote", "decision", *MOVES):
         token.kind, token.value = "ordinal", "-1"  # "the final meeting"
-    if token.is_a("begin", "end") and token.tied("que") and clause.before(token).is_a(*NOUNS):
+    if (
+        token.is_a("begin", "end", "edge:end")
+        and token.tied("que")
+        and clause.before(token).is_a(*NOUNS)
+    ):
         return _edge_of_year(clause, token, context)
     if not token.is_a("ordinal"):
         return None
@@ -175,7 +179,11 @@ def _latest(clause: Clause, token: Token, context: Context) -> Found:
     is_sought = clause.before(first).is_a("what:which", "when") and clause.has(
         "say", "quote", "word"
     )
-    is_restricted = _is_restricted(clause, noun) or (before.is_a("member") and not token.links)
+    is_restricted = (
+        clause.reads("before", "time")
+        or _is_restricted(clause, noun)
+        or (before.is_a("member") and not token.links)
+    )
     if is_restricted or (is_sought and not first.tied("em", "de", "por")):
         return None
     moment = context.of_meetings(context.latest + 1 + place, from_latest=True)

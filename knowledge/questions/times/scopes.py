@@ -187,7 +187,8 @@ class _ScopeReader:
 
     def _is_counted_from(self, moment: Moment) -> bool:
         """In "depois da 270, o que fez na seguinte?" the two words make one step, not two."""
-        return moment.form in _POINTS and self.clause.has("time:relative")
+        is_its_own = self.clause.reads("document", "after")  # "o comunicado após a reunião de maio"
+        return moment.form in _POINTS and (is_its_own or self.clause.has("time:relative"))
 
     def _is_throughout(self, lead: Token, time: Token) -> bool:
         """As in "through 2025 and 2026" and "through the 2025 meetings"."""

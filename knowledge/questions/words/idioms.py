@@ -9,7 +9,9 @@ from knowledge.text import fold
 
 def spell_out(clause: Clause, token: Token) -> None:
     after = clause.after(token)
-    if token.is_a("group:cycle") and after.is_a("direction", "begin"):  # "cada ciclo de alta"
+    if token.is_a("group:cycle") and after.is_a(
+        "direction", "phase", "begin"
+    ):  # "cada ciclo de alta"
         token.kind, token.value, token.plural = "cycle", "", True
     elif token.is_a("from_level"):  # "partiram de uma Selic abaixo de 8%"
         clause.merge(token, after if after.is_a("field") else token, "field", "previous_rate")

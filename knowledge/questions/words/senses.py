@@ -31,7 +31,7 @@ def read_senses(clause: Clause) -> None:
         readers = (_of_a_move, _of_a_vote, _of_an_expectation, _of_a_change)
         if sense := next(filter(None, (read(clause, token) for read in readers)), ""):
             token.kind, _, token.value = sense.partition(":")
-            use_if(clause.before(token, "copom") if sense == "reach" else NOTHING, "still")
+            use_if(clause.before(token, "copom") if sense == "last_for" else NOTHING, "still")
         else:
             spell_out(clause, token)
 
@@ -98,9 +98,8 @@ def _is_light(clause: Clause, token: Token) -> bool:
         case "end" if after.tied("com") and not clause.has("cycle"):  # "terminou com a Selic a 10%"
             return True
         case "end":  # "terminaram em corte"
-            is_of_rows = before.is_a(
-                *ROWS, "time", "onwards", "of_month", "not"
-            ) and not clause.has("cycle")
+            is_of_rows = before.is_a(*ROWS, "time", "onwards", "of_month", "not", "count")
+            is_of_rows &= not clause.has("cycle")
             return is_of_rows and after.is_a("direction") and not after.tied("de", "a")
         case "say":  # "did the cycle include a cut?"
             return before.is_a("cycle") and not clause.documents
@@ -140,7 +139,7 @@ def _of_a_move(clause: Clause, token: Token) -> str:
             clause.imply("move", link=",")
             return "field:previous_rate"  # "quando saiu de 15%?"
         case "leave" if after.is_a("field:rate") or (came_out(token) and before.is_a("field:rate")):
-            return "reach"  # "left the Selic above 13%"
+            return "last_for"  # "left the Selic above 13%"
         case "leave" if (
             before.is_a("what") and after.is_a("time") and after.tied("em", "de")
         ) or after.is_a("what:thing"):
@@ -159,6 +158,8 @@ def _of_a_vote(clause: Clause, token: Token) -> str:
             return "side:majority"
         case "versus" if token.text.lower() == "contra" and clause.only("versus"):
             return "side:minority"  # "e contra?"
+        case "enter" if before.is_a("who") and after.is_a("member"):
+            return "same"  # "who joined Aldo Mendes?"
         case "attend" if clause.has("word", "quote") and not clause.has("member"):
             return "say"  # "a palavra estava presente"
         case "side" if token.value == "minority" and after.is_a("focus") and after.tied("de"):

@@ -167,6 +167,10 @@ HISTORIES = cases("""
     há quantas reuniões o Copom vem cortando? => streak last direction=cut
     when was the next cut after July 2025? => first direction=cut @273-280
     quantas vezes subiu com a Selic já acima de 12%? => count direction=hike previous_rate>12
+    em 2025 a selic subiu quanto no ano? => sum net direction=hike @268-275
+    quantas manutenções em cada um destes anos: 2024 e 2025?
+        => count by:year direction=hold @260-275
+    which meetings left the Selic at exactly 15%? => rate rate=15
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -197,6 +201,8 @@ WORDS = cases("""
         => mentions every phrase=pausa document=ata used=True @260-267
     o que veio na reunião seguinte aos comunicados de 2025 com "pausa"?
         => step,rate @(mentions phrase=pausa document=comunicado used=True @268-275)+1
+    "pausa" constava do comunicado divulgado após a reunião de maio de 2025?
+        => mentions exists phrase=pausa document=comunicado used=True @270
 """)
 TEXTS = cases("""
     o que disseram do câmbio? => search @280
@@ -368,6 +374,8 @@ FOLLOW_UPS = cases("""
     quantos cortes em 2024? >> quem votou contra?
         => votes member direction=cut side=minority @260-267
     projeção para 2026 na 275 >> subiu ou caiu? => projections projection period=2026 @274,275
+    quantas manutenções desde 2024? >> só com selic acima de 11
+        => count rate direction=hold rate>11 @260-280
 """)
 
 

@@ -20,7 +20,7 @@ from knowledge.queries.tables import rows_in_scope
 
 T = TypeVar("T")
 
-_ORDERED: dict[Operator, Callable[[Any, Any], bool]] = {
+ORDERED: dict[Operator, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -126,8 +126,8 @@ def _test(condition: Condition, corpus: Corpus) -> Callable[[Row], bool | None]:
         if cell is None or wanted == [None]:
             return None
         cell = canonical(str(cell)) if condition.field == "horizon" else cell
-        if condition.op in _ORDERED:
-            return _ORDERED[condition.op](cell, wanted[0])
+        if condition.op in ORDERED:
+            return ORDERED[condition.op](cell, wanted[0])
         found = not cell.isdisjoint(wanted) if isinstance(cell, frozenset) else cell in wanted
         return found == (condition.op == "=")
 

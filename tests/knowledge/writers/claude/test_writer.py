@@ -71,6 +71,38 @@ def test_a_declined_question_is_answered_as_code_answers_claudes_query(api, ask)
     assert sentences(api.requests[0]) == {}
 
 
+@pytest.mark.parametrize(("op", "opening", "holds"), [(">", "Sim: ", True), ("<=", "Não: ", False)])
+def test_code_settles_a_comparison_of_two_figures(api, ask, op, opening, holds):
+    api.script(
+        use_all(("query", {"measure": "count"}), ("query", CUTS)),
+        use("compare", first="r1", op=op, second="r2"),
+        hand_in({"result": "r3"}),
+    )
+    reply = ask(ODD)
+    verdict, meetings, cuts = (result.value for result in reply.results)
+    assert (verdict, cuts) == (holds, 2)
+    assert meetings > cuts
+    assert opening in reply.text.splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("other", "complaint"),
+    [
+        ({"scope": {"meetings": [5]}, "fields": ["rate"]}, "different units"),
+        ({"scope": {"meetings": [5, 6]}, "fields": ["rate"]}, "exactly one figure"),
+        ({**CUTS, "measure": "exists"}, "exactly one figure"),
+    ],
+)
+def test_only_single_figures_in_one_unit_are_compared(api, ask, other, complaint):
+    api.script(
+        use_all(("query", CUTS), ("query", other)),
+        use("compare", first="r1", op=">", second="r2"),
+        NOT_FOUND,
+    )
+    assert ask(ODD).status == "abstained"
+    assert complaint in str(api.requests[-1]["messages"][-1])
+
+
 def test_a_part_that_code_answered_stays_as_code_wrote_it(api, ask):
     api.script(use("query", **CUTS), hand_in({"result": "r1"}))
     reply, rate = ask(RATE, ODD), ask(RATE, writer=None)
@@ -202,7 +234,8 @@ def test_the_cached_prefix_declares_every_ask_and_field(api, ask):
     first, second = ([request["tools"], request["system"]] for request in api.requests)
     assert first == second
     tools = {tool["name"]: tool for tool in first[0]}
-    assert tools.keys() == {*ASKS.json_schema()["items"]["discriminator"]["mapping"], "answer"}
+    asks = ASKS.json_schema()["items"]["discriminator"]["mapping"]
+    assert tools.keys() == {*asks, "compare", "answer"}
     assert all(field.about in tools["query"]["description"] for field in declared().values())
 
 

@@ -81,6 +81,8 @@ def _read_grouping(draft: Draft) -> None:
             and (not token.plural or clause.after(token).is_a("time"))
         )
         token.used |= draft.group_by == "year" or draft.table == "series" or is_the_one_named
+    if _counts_each_year(draft):
+        draft.group_by = "year"
     if draft.group_by == "president":
         clause.take("under")
     if clause.has("most") and clause.has("who", "what") and clause.take("office"):
@@ -91,6 +93,13 @@ def _read_grouping(draft: Draft) -> None:
     if clause.take("breakdown") and not (draft.group_by or clause.has("ordinal")):
         draft.group_by = "member" if draft.table == "votes" else "year"
     draft.is_history |= draft.group_by is not None
+
+
+def _counts_each_year(draft: Draft) -> bool:
+    """As in "how many in each of 2006 and 2009?"."""
+    clause = draft.clause
+    years = [t for t in map(clause.after, clause.all("each")) if t.is_a("time:year")]
+    return clause.has("count") and any(clause.after(year).is_a("time:year") for year in years)
 
 
 def _read_arithmetic(draft: Draft) -> None:

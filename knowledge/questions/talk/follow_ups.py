@@ -140,11 +140,12 @@ def name_another_cycle(clause: Clause, previous: Query, context: Context) -> Non
         (r for r in cycle_rows(context.corpus) if r.meetings == previous.scope.meetings), None
     )
     times = clause.all("time:year", "time:month")
+    is_the_one = "one" in clause.text.lower().split()
     if (
         cycle is None
         or len(cycle.meetings) == 1
         or not times
-        or not (times[0].tied("de") or "one in" in clause.text or clause.has("begin", "end"))
+        or not (times[0].tied("de") or is_the_one or clause.has("begin", "end"))
     ):
         return
     verb = next((token.kind for token in clause.take("begin", "end")), "")

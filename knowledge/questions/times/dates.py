@@ -117,6 +117,7 @@ def _year(clause: Clause, token: Token, context: Context) -> Found:
         return token, token, years(context.today.year + int(token.value))
     is_next = before.is_a("time:year") and token.tied("-", "a", "e")
     is_bounded = before.is_a("since", "edge", "before", "after", "except") or after.is_a("onwards")
+    is_bounded &= not (before.is_a("except") and token.tied("de"))  # "fora os de 25" are steps
     of_cycle = clause.before(token, "direction", "begin").is_a("cycle", "phase")
     of_figure = clause.has(*_FIGURES) and (token.tied("para") or before.is_a(*_FIGURES))
     closes = (

@@ -123,7 +123,7 @@ def _weight(clause: Clause, token: Token, searching: bool) -> int:
 
 def _is_signalled_for(clause: Clause, token: Token) -> bool:
     """Whether it reads "o guidance de março para maio" or "sinalizou corte em maio"."""
-    is_second = token.tied("para") and clause.before(token).is_a("time")
+    is_second = token.tied("para") and clause.before(token, "guidance", "what").is_a("time")
     is_second |= token.value.bare and token.tied("em") and clause.before(token).is_a("direction")
     return (
         is_second
@@ -164,6 +164,7 @@ class _ScopeReader:
     spans: list[Moment] = field(default_factory=list)
     bounds: dict[str, dt.date] = field(default_factory=dict)
     exclusions: list[Condition] = field(default_factory=list)
+    is_list: bool = False
 
     def add(self, run: Sequence[Token]) -> None:
         clause, moment = self.clause, self._moment(run)
@@ -174,6 +175,8 @@ class _ScopeReader:
         use_if(lead if self.spans and self.across else NOTHING, "or")  # "em 2019 ou 2020"
         is_open = use_if(clause.after(run[-1]), "onwards") or bound == "since"
         is_open |= run[0].tied("from") and run[0].is_a("time:year") and not run[0].value.marked
+        # "Desde que os votos são nominais, em 2012" dates where the period opens.
+        is_open |= clause.before(run[0], "vote").text.lower() == "desde que"
         if bound == "except" or (self.exclusions and run[0].tied("e", ",") and not bound):
             self.exclusions.append(self._excluded(moment))
         elif is_open and len(run) == 1:
@@ -183,6 +186,8 @@ class _ScopeReader:
         elif bound in ("before", "after") and not self._is_counted_from(moment):
             self._beyond(moment, is_after=bound == "after")
         else:
+            is_added = run[0].tied("e", "com", ",") or lead.is_a("or", "versus")
+            self.is_list |= bool(self.spans) and is_added
             self.spans.append(moment)
 
     def _is_counted_from(self, moment: Moment) -> bool:
@@ -281,9 +286,13 @@ class _ScopeReader:
             return {"since": min(s.since for s in spans), "until": max(s.until for s in spans)}
         # "No ciclo de 2021, em 2022" narrows, and "na 262 e na 280" adds.
         sets = [set(self._meetings(span)) for span in spans]
-        if {span.form for span in spans} == {"cycle", "year"} and not set.intersection(*sets):
-            raise UnreadError(Declined("unplaced"))  # the year is another cycle's
-        return {"meetings": sorted(set.intersection(*sets) or set.union(*sets))}
+        if shared := set.intersection(*sets):
+            return {"meetings": sorted(shared)}
+        # A period and a meeting outside it, with no "e" between them: one of them was misread.
+        is_mixed = len({span.form in _POINTS for span in spans}) > 1 and not self.is_list
+        if is_mixed or {span.form for span in spans} == {"cycle", "year"}:
+            raise UnreadError(Declined("unplaced"))
+        return {"meetings": sorted(set.union(*sets))}
 
     def _meetings(self, moment: Moment) -> tuple[int, ...]:
         if moment.fault:

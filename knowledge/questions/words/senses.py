@@ -13,6 +13,7 @@ _OWNABLE = (
     *("field:tally", "field:bias", "order:highest"),
 )
 _FALLS = re.compile(r"(?i)ca[ií]|drop|f[ae]ll|cortar|cortou")
+_SPLIT_AS_A_VERB = re.compile(r"split (?:the|it|that|this|them|these|those)\b", re.IGNORECASE)
 _FORESAW = re.compile(r"(?:ava|ia|ed)m?$")
 _NEVER = ("nunca", "jamais", "never")
 _PRICES = ("index", "field:projection", "indicator", "field:fx", "field:outturn")
@@ -97,6 +98,8 @@ def _is_light(clause: Clause, token: Token) -> bool:
             return before.is_a("meeting", "series:meetings") and is_dated  # "realizadas em maio"
         case "end" if after.tied("com") and not clause.has("cycle"):  # "terminou com a Selic a 10%"
             return True
+        case "end" if after.is_a("side", "apart"):  # "acabou vencido"
+            return True
         case "end":  # "terminaram em corte"
             is_of_rows = before.is_a(*ROWS, "time", "onwards", "of_month", "not", "count")
             is_of_rows &= not clause.has("cycle")
@@ -166,7 +169,7 @@ def _of_a_vote(clause: Clause, token: Token) -> str:
             return "surprise"  # "divergiu do Focus"
         case "field" if before.is_a("ever:some") and token.text.endswith("vote split"):
             return "unanimous:false"  # "was any vote split?"
-        case "unanimous" if clause.message.startswith("split the", token.start):
+        case "unanimous" if _SPLIT_AS_A_VERB.match(clause.message, token.start):
             return "breakdown"
     return ""
 

@@ -171,6 +171,13 @@ HISTORIES = cases("""
     quantas manutenções em cada um destes anos: 2024 e 2025?
         => count by:year direction=hold @260-275
     which meetings left the Selic at exactly 15%? => rate rate=15
+    Need the number of cuts in each of 2024 and 2026, separately.
+        => count by:year direction=cut @260,261,262,263,264,265,266,267,276,277,278,279,280,281,282
+    cortes desde 2024 fora os de 25, qts => count direction=cut size!=25 @260-280
+    For 2024, split it out: how many hikes and how many holds?
+        => count by:year direction=hike @260-267 + count direction=hold @260-267
+    Desde que os votos são nominais, em 2024, quantas decisões foram divididas?
+        => count unanimous=False @260-280
 """)
 WORDS = cases("""
     a ata ainda fala em "pausa"? => mentions exists phrase=pausa document=ata used=True @280
@@ -259,6 +266,7 @@ TEXTS = cases("""
         => count direction=hike @268-275 + count direction=hike unanimous=True @268-275
     quantas altas em 2025 e qual foi a última?
         => count direction=hike @268-275 + last direction=hike @268-275
+    Em março de 2024, o que foi sinalizado para o encontro de maio? => search @261
 """)
 DECLINED = cases("""
     ajuda => help
@@ -308,6 +316,9 @@ DECLINED = cases("""
     quantas quedas do câmbio em 2025? => unread quedas
     quantas vezes cortou 25 quando o Focus esperava 50? => unread Focus esperava 50
     quantos dissensos por manutenção? => unread manutenção
+    A gente terminou 2024 com que taxa depois do último Copom do ano? => unplaced
+    Na reunião de junho de 2024, a trajetória de juros do cenário terminava 2025 em que nível?
+        => unplaced
 """)
 AMONG_REMARKS = cases("""
     Em 2025, que foi atípico, quantas altas houve? => count direction=hike @268-275
@@ -376,6 +387,8 @@ FOLLOW_UPS = cases("""
     projeção para 2026 na 275 >> subiu ou caiu? => projections projection period=2026 @274,275
     quantas manutenções desde 2024? >> só com selic acima de 11
         => count rate direction=hold rate>11 @260-280
+    Total bp of the hiking cycle that began in 2024? >> What about the one from 2025?
+        => unread What about the one from 2025?
 """)
 
 

@@ -11,7 +11,7 @@ from knowledge.reply import Reply, Result, bold, line
 from knowledge.writers.extractive import merged
 
 
-class Comparison(Strict):
+class FigureComparison(Strict):
     """Whether `first op second` holds, of the ids of two results with one figure each.
 
     Its result is a yes or no, followed by both.
@@ -23,7 +23,7 @@ class Comparison(Strict):
     second: str
 
 
-def compared(comparison: Comparison, results: Mapping[str, Reply]) -> Reply:
+def compared(comparison: FigureComparison, results: Mapping[str, Reply]) -> Reply:
     ids = (comparison.first, comparison.second)
     first, second = (_figure(id_, results) for id_ in ids)
     if first.unit != second.unit:

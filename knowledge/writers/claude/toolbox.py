@@ -12,7 +12,7 @@ from knowledge.queries.model import Query, Scope
 from knowledge.questions.asks import ASKS, Ask, Part, Question, Search
 from knowledge.replies.queries import correction
 from knowledge.tracing import record, stage
-from knowledge.writers.claude.comparison import Comparison, compared
+from knowledge.writers.claude.comparison import FigureComparison, compared
 from knowledge.writers.claude.draft import ClaudeDraft
 from knowledge.writers.claude.evidence import Gathered
 from knowledge.writers.claude.meter import Consumption
@@ -61,8 +61,8 @@ class Toolbox:
             self._tally.hit_cap = True
             raise BadInputError(prompt("last_turn"))
         self._tally.tool_calls += 1
-        if TOOLS[call.name] is Comparison:
-            comparison = Comparison.model_validate(arguments)
+        if TOOLS[call.name] is FigureComparison:
+            comparison = FigureComparison.model_validate(arguments)
             return self.evidence.add_result(compared(comparison, self.evidence.results))
         ask = self._within_limit(*ASKS.validate_python([arguments]))
         if isinstance(ask, Search) and not is_corrected(ask, self.generation.corpus):

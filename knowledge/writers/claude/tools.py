@@ -9,7 +9,7 @@ from anthropic.types import ToolParam
 from knowledge.queries.fields import OF_A_MEETING, TABLES, Field, fields_of
 from knowledge.queries.model import Query, Strict
 from knowledge.questions.asks import Ask
-from knowledge.writers.claude.comparison import Comparison
+from knowledge.writers.claude.comparison import FigureComparison
 from knowledge.writers.claude.draft import ClaudeDraft
 
 Tool = type[Strict]
@@ -21,7 +21,7 @@ def by_name(*tools: Tool) -> dict[str, Tool]:
     return {tool.model_fields["kind"].default: tool for tool in tools}
 
 
-TOOLS = by_name(*get_args(get_args(Ask)[0]), Comparison, ClaudeDraft)
+TOOLS = by_name(*get_args(get_args(Ask)[0]), FigureComparison, ClaudeDraft)
 
 
 @cache

@@ -41,6 +41,8 @@ _SHAPES = {
     "nth": r"\d+(?:\.?[ao]|st|nd|rd|th)(?![a-z])",
     "number": r"\d+(?:[.,]\d+)?",
     "verb_and_it": r"[a-z]+[aei]-l[oa]s?\b",
+    # One noun, whose second half bounds no period: "pass-through in May", "carry-over".
+    "compound": r"[a-z]+-(?:through|thru|over)(?![\w-])",
     "word": r"r\$|[a-z]+|[<>]=?|[=%§¶]|(?<=[\da-z])\+(?!\S*\w)|[^\W\d_]+",
     "stop": r"[?!;\n]|\.(?!\w)|\+|(?<= )/(?= [a-z])",
     "pause": r"[,:()]| -+ ",
@@ -140,7 +142,7 @@ def _read(
         return "article", "", place + 1, False
     if word in known.links:
         return "link", known.links[word], place + 1, False
-    return "unknown" if shape in ("word", "acronym") else shape, word, place + 1, False
+    return "unknown" if shape in ("word", "acronym", "compound") else shape, word, place + 1, False
 
 
 def _only_orders_the_talk(pieces: Sequence[_Piece], place: int) -> bool:

@@ -267,6 +267,12 @@ TEXTS = cases("""
     quantas altas em 2025 e qual foi a última?
         => count direction=hike @268-275 + last direction=hike @268-275
     Em março de 2024, o que foi sinalizado para o encontro de maio? => search @261
+    What did they say about the exchange rate pass-through in the January 2025 minutes?
+        => search @268
+    what did they say on pass through in January 2025? => search @268
+    o que a ata disse sobre pass-through em maio de 2024? => search @262
+    any follow-through in March 2025 statement on fiscal? => search @269
+    what did they say about carry-over in January 2025? => search @268
 """)
 DECLINED = cases("""
     ajuda => help

@@ -10,3 +10,9 @@ from typing import Any
 def load(name: str) -> dict[str, Any]:
     """`load("search/glossary")` is knowledge/search/glossary.toml. Callers share it: read only."""
     return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def word_set(name: str, key: str) -> frozenset[str]:
+    """A list that the file writes as words with spaces between them."""
+    return frozenset(load(name)[key].split())

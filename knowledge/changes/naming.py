@@ -8,13 +8,13 @@ must find nothing, and never the timeline of the word beside it.
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from knowledge.changes.mentions import FollowedSubject, adjoin, documents_with
 from knowledge.changes.themes import Theme, themes
-from knowledge.data import load
+from knowledge.data import word_set
 from knowledge.documents.model import Document
 from knowledge.index.terms import terms, words
 from knowledge.reply import Language
@@ -26,6 +26,7 @@ _NARROWEST = 1 / 3  # of the documents that speak of the rest
 _PAUSE = re.compile(r"[,.;:?!()–—]|\s-\s")
 _VERB = re.compile(r"(?:ou|[ei]u|[aei]ram|avam?|[aei]ndo|mente)$")
 _FROM_TO = re.compile(r"(?i)(?:^|(?<=[,;:?]))\s*(?:d[eoa]|from) [^,;:?]+ (?:ao?|à|to) [^,;:?]+")
+_listed = partial(word_set, "changes/timelines")
 
 
 class Named(NamedTuple):
@@ -223,8 +224,3 @@ def _telling(text: str) -> frozenset[str]:
 @cache
 def _names() -> dict[Theme, list[frozenset[str]]]:
     return {theme: list(map(_telling, theme.asked)) for theme in themes().values()}
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(load("changes/timelines")[name].split())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
-from knowledge.data import load
+from knowledge.data import load, word_set
 from knowledge.reply import Run, Style
 from knowledge.text import RAISED_DIGITS, fold
 
@@ -28,7 +28,7 @@ def spelling(text: str) -> tuple[str, ...]:
 
 def content_words(text: str) -> list[str]:
     """The words that carry meaning, without case or accents."""
-    fillers = _fillers()
+    fillers = word_set("changes/signals", "fillers")
     words = map(fold, spelling(text))
     return [word for word in words if any(map(str.isalnum, word)) and word not in fillers]
 
@@ -127,8 +127,3 @@ def _cues() -> dict[str, re.Pattern[str]]:
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     """From the start of a word. After a hyphen, "se" is a pronoun and not "if"."""
     return re.compile(rf"(?<![\w-])(?:{'|'.join(patterns)})")
-
-
-@cache
-def _fillers() -> frozenset[str]:
-    return frozenset(load("changes/signals")["fillers"].split())

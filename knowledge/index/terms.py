@@ -1,11 +1,11 @@
 """The words of a text as BM25 counts them: folded, stemmed, and without stop words."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 
 import Stemmer
 
-from knowledge.data import load
+from knowledge.data import word_set
 from knowledge.text import fold
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)?|[a-z][a-z0-9]*")
@@ -31,6 +31,7 @@ _SUFFIXES = {
     "gens": "gem",
 }
 _SUFFIX = re.compile(f"(?<=[a-z]{{2}})(?:{'|'.join(_SUFFIXES)})$")
+_listed = partial(word_set, "index/stop_words")
 
 
 def words(text: str) -> list[str]:
@@ -57,8 +58,3 @@ def stem(word: str) -> str:
     spelt = _SUFFIX.sub(lambda suffix: _SUFFIXES[suffix[0]], word)
     # A stemmer can't be shared by threads, and making one costs a microsecond.
     return fold(Stemmer.Stemmer("portuguese", 0).stemWord(spelt))
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(load("index/stop_words")[name].split())

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
-from knowledge.data import load
+from knowledge.data import load, word_set
 from knowledge.index.terms import stem, terms, words
 from knowledge.reply import Language
 from knowledge.search import glossary, spelling
@@ -35,6 +35,7 @@ _NAMES_NO_KIND = re.compile(
 )
 _PARTICIPLE = re.compile(r"[ai]d[oa]s?$")
 _OF = ("de", "do", "da", "dos", "das", "of")
+_listed = partial(word_set, "search/asking")
 
 
 @dataclass(frozen=True)
@@ -248,11 +249,6 @@ def _known_words() -> list[str]:
     """Short filler is left out, or "wheat" would be a slip for "what"."""
     filler = (word for word in _listed("filler") if len(word) >= _LONG_WORD)
     return [*sorted(glossary.known_words()), *load("search/english")["words"], *sorted(filler)]
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(load("search/asking")[name].split())
 
 
 @cache
